@@ -1,0 +1,227 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The model: what every reader fills and every writer reads.
+ *
+ * It is flat tables that refer to each other by id. Row 0 of the tables from
+ * strings to labels is all zeros and means "none". A row refers only to lower
+ * ids of its own table, so one pass in either direction replaces recursion.
+ *
+ * The profile owns everything in it. The functions that add a row find an equal
+ * one first, and return its id or -ENOMEM.
+ */
+#ifndef FLAME_PROFILE_PROFILE_H
+#define FLAME_PROFILE_PROFILE_H
+
+#include "base/string_pool.h"
+#include "profile/timeline.h"
+
+typedef u32 image_id;
+typedef u32 function_id;
+typedef u32 frame_id;
+typedef u32 location_id;
+typedef u32 stack_id;
+typedef u32 thread_id;
+typedef u32 labels_id;
+typedef u32 event_id;
+typedef u32 total_id;
+
+/* The embedded profile stores the values of the enums and flags in this file. */
+enum image_kind {
+	IMAGE_USER,
+	IMAGE_KERNEL,
+	IMAGE_JIT,
+	IMAGE_MARKER, /* no code: "[truncated]" */
+	IMAGE_OFF_CPU, /* no code: the leaves "[asleep]" and "[preempted]" */
+	NR_IMAGE_KINDS,
+};
+
+/* A file of code. Image 0 is for addresses with no mapping, and for bare names. */
+struct image {
+	string_id path;
+	string_id build_id; /* in hex */
+	u32 kind;
+	u64 bias; /* offset + bias is the address in one process that ran it; not in the key */
+};
+
+#define FUNCTION_UNNAMED 1 /* no symbol: the name is "[file-name]" or "[unknown]" */
+
+struct function {
+	string_id name; /* demangled and whole */
+	image_id image;
+	u32 flags;
+};
+
+/* A place in a function's source: for all but a location's innermost frame, a call site. */
+struct frame {
+	frame_id outer; /* the frame that this one was inlined into */
+	function_id function;
+	string_id file;
+	u32 line;
+	u32 inlined; /* 1 whenever there is an outer frame; text input can have it without */
+};
+
+#define LOCATION_RETURN 1 /* the offset is one byte before a return address */
+
+struct location {
+	u64 offset; /* in the file; the address itself for the kernel, a JIT map and image 0 */
+	image_id image;
+	frame_id frame; /* the innermost one; never 0 once the profile is complete */
+	u32 flags;
+};
+
+/* A node of the trie of call paths. Stack 0 is the empty path. */
+struct stack {
+	stack_id parent;
+	location_id location;
+};
+
+/* An id that is not known is -1. Thread 0 is for input without threads: it gets no root frame. */
+struct thread {
+	s32 pid, tid;
+	string_id name;
+};
+
+/* Keys of labels. A tracepoint field's is "field:NAME". */
+#define LABEL_CPU "cpu"
+#define LABEL_FILE "file"
+#define LABEL_SIDE "side" /* of a comparison: "before" or "after" */
+
+/* A set of labels, as a list. */
+struct labels {
+	labels_id rest;
+	string_id key, value;
+};
+
+#define MEASURE_PERIOD "period"
+#define UNIT_NANOSECONDS "nanoseconds"
+
+/*
+ * One quantity that may be summed. An event that was weighed in several ways
+ * has a row for each, under one name. Rows are in the recording's order.
+ */
+struct event {
+	string_id name; /* "cycles", "kmem:kmalloc", "off-cpu"; empty for folded text */
+	string_id measure; /* MEASURE_PERIOD, "latency", or a tracepoint's field */
+	string_id unit; /* of the weight: UNIT_NANOSECONDS, "cycles", "samples", ... */
+	u32 decimals; /* weights are in 10^-decimals of the unit, for fractional counts */
+};
+
+struct total {
+	stack_id stack;
+	thread_id thread;
+	event_id event;
+	labels_id labels;
+	u64 count, weight; /* not in the key; they stick at UINT64_MAX */
+};
+
+/* Keys of facts. Others may be added, and are shown as they are. */
+#define FACT_HOST "host"
+#define FACT_KERNEL "kernel"
+#define FACT_ARCH "arch"
+#define FACT_CPU "cpu"
+#define FACT_COMMAND "command"
+#define FACT_DATE "date" /* the first sample, in nanoseconds since 1970 */
+#define FACT_DURATION "duration" /* in nanoseconds */
+#define FACT_PARTIAL "partial" /* why this is not the whole recording */
+
+struct pair {
+	string_id key, value;
+};
+
+typedef ARRAY(struct pair) pair_list;
+
+/* A flaw of the profile: "<share> <cause>. <remedy>" reads as a message. */
+struct notice {
+	string_id kind; /* a stable word, such as "lost" */
+	string_id cause;
+	string_id remedy;
+	u64 part, whole; /* the share affected; none if whole is 0 */
+};
+
+struct profile {
+	struct string_pool strings;
+	TABLE(struct image) images;
+	TABLE(struct function) functions;
+	TABLE(struct frame) frames;
+	TABLE(struct location) locations;
+	TABLE(struct stack) stacks;
+	TABLE(struct thread) threads;
+	TABLE(struct labels) labels;
+	TABLE(struct event) events;
+	TABLE(struct total) totals;
+	struct timeline timeline;
+	pair_list facts;
+	pair_list settings; /* the opening view: long option names and their values */
+	ARRAY(struct notice) notices;
+};
+
+/* The timeline starts with no budget. Returns 0 or -ENOMEM; profile__exit() is safe after either.
+ */
+int profile__init(struct profile *profile);
+void profile__exit(struct profile *profile);
+
+static inline int profile__string(struct profile *profile, const char *text)
+{
+	return string_pool__add(&profile->strings, text);
+}
+
+static inline const char *profile__text(const struct profile *profile, string_id id)
+{
+	return string_pool__text(&profile->strings, id);
+}
+
+int profile__image(struct profile *profile, const char *path, const char *build_id,
+		   enum image_kind kind, u64 bias);
+int profile__function(struct profile *profile, const char *name, image_id image, u32 flags);
+
+/* The function that stands for all code of @image that has no symbol. */
+int profile__unnamed_function(struct profile *profile, image_id image);
+
+int profile__frame(struct profile *profile, struct frame frame);
+int profile__location(struct profile *profile, struct location location);
+
+/* A location that is only a name, such as a marker or a frame of folded text. */
+int profile__named_location(struct profile *profile, const char *name, enum image_kind kind,
+			    bool inlined);
+
+static inline int profile__stack(struct profile *profile, stack_id parent, location_id location)
+{
+	struct stack stack = { parent, location };
+
+	return table__intern(&profile->stacks, &stack, sizeof(stack));
+}
+
+int profile__thread(struct profile *profile, s32 pid, s32 tid, const char *name);
+
+/* The set @rest with one more label. */
+int profile__labels(struct profile *profile, labels_id rest, const char *key, const char *value);
+
+/* The value of @key in @labels, or NULL. */
+const char *profile__label(const struct profile *profile, labels_id labels, const char *key);
+
+int profile__event(struct profile *profile, const char *name, const char *measure, const char *unit,
+		   u32 decimals);
+
+/* Adds the count and weight of @more to the total with its key. */
+static inline int profile__add(struct profile *profile, struct total more)
+{
+	struct total empty = { more.stack, more.thread, more.event, more.labels, 0, 0 };
+	int id = table__intern(&profile->totals, &empty, offsetof(struct total, count));
+
+	if (id >= 0) {
+		struct total *total = &profile->totals.at[id];
+
+		total->count = saturating_add(total->count, more.count);
+		total->weight = saturating_add(total->weight, more.weight);
+	}
+	return id;
+}
+
+/* For ->facts and ->settings. Setting replaces; a key that is not there reads as NULL. */
+int profile__set(struct profile *profile, pair_list *list, const char *key, const char *value);
+const char *profile__get(const struct profile *profile, const pair_list *list, const char *key);
+
+int profile__notice(struct profile *profile, const char *kind, u64 part, u64 whole,
+		    const char *cause, const char *remedy);
+
+#endif

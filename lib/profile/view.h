@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Which part of a profile is shown, and how its frames are named. A view changes no data. */
+#ifndef FLAME_PROFILE_VIEW_H
+#define FLAME_PROFILE_VIEW_H
+
+#include "base/error.h"
+#include "profile/profile.h"
+
+#define VIEW_MAX_ROOTS 8
+
+enum root_kind {
+	ROOT_COMM,
+	ROOT_PID,
+	ROOT_TID,
+	ROOT_LABEL,
+};
+
+struct root {
+	enum root_kind kind;
+	const char *label; /* for ROOT_LABEL, the key: LABEL_CPU, LABEL_FILE or "field:NAME" */
+};
+
+/* The strings are the caller's. */
+struct view {
+	const char *event; /* NULL for the first that has samples */
+	const char *weight; /* "samples", or an event's measure; NULL for the period */
+	struct root roots[VIEW_MAX_ROOTS]; /* outermost first */
+	u32 nr_roots;
+	bool no_inline;
+	bool srcline;
+	bool addrs;
+};
+
+/* The id of the event that @view shows, or a negative errno and a list of the choices. */
+int view__event(const struct view *view, const struct profile *profile, struct error *error);
+
+#endif

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Finds the ELF file of a recorded image, and its debug info. Never one with another build id. */
+#ifndef FLAME_SYMBOLS_IMAGE_FILE_H
+#define FLAME_SYMBOLS_IMAGE_FILE_H
+
+#include <libelf.h>
+
+#include "profile/profile.h"
+
+/* Where to look. The strings are the caller's; NULL is "not given". */
+struct search_paths {
+	const char *symfs;
+	const char *buildid_dir; /* perf's cache, usually ~/.debug */
+	const char *vmlinux;
+	const char *kernel_release; /* of the recording */
+	bool same_machine; /* recorded under the running kernel, as far as can be told */
+};
+
+/* What the recording says of an image. The strings are the caller's. */
+struct image_ref {
+	const char *path; /* as perf names it: also "[vdso]", "[kernel.kallsyms]", "[xfs]" */
+	const char *build_id; /* in hex; empty if none was recorded */
+	enum image_kind kind;
+	s32 pid; /* a process that mapped it, for its container's root */
+	u64 kernel_text; /* for the core kernel, the address of _text when recorded; or 0 */
+};
+
+struct image_file {
+	Elf *elf;
+};
+
+/*
+ * The file that holds the code. Returns 0; -ENOENT; -ESTALE if only a file with
+ * another build id is there; or -ENOMEM. Each open is independent of the others,
+ * and can be used on a thread of its own.
+ */
+int image_file__open(struct image_file *file, const struct search_paths *paths,
+		     const struct image_ref *ref);
+
+/* The separate debug file. @code is from image_file__open(), or NULL. Returns as above. */
+int image_file__open_debug(struct image_file *file, const struct search_paths *paths,
+			   const struct image_ref *ref, const struct image_file *code);
+
+/* Safe on all zeros, and after a failed open. */
+void image_file__close(struct image_file *file);
+
+#endif

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Gives each location of a profile its frames: functions, inlines and lines.
+ * Files are opened on other threads from the moment an image is added, but the
+ * profile is touched only by the calls below, and in a fixed order.
+ */
+#ifndef FLAME_SYMBOLS_SYMBOLIZER_H
+#define FLAME_SYMBOLS_SYMBOLIZER_H
+
+#include "symbols/image_file.h"
+
+struct symbolizer;
+
+enum image_state {
+	IMAGE_HAS_DEBUG_INFO,
+	IMAGE_NO_DEBUG_INFO, /* the file was found, its DWARF was not */
+	IMAGE_NOT_FOUND,
+	IMAGE_CHANGED, /* the file at its path has another build id */
+};
+
+/*
+ * @paths must outlive the symbolizer. With neither @inlines nor @lines, no DWARF
+ * is read. NULL when out of memory.
+ */
+struct symbolizer *symbolizer__new(const struct search_paths *paths, bool inlines, bool lines);
+void symbolizer__free(struct symbolizer *symbolizer);
+
+/* Once per image that is code; @ref is copied. Returns 0 or -ENOMEM. */
+int symbolizer__add_image(struct symbolizer *symbolizer, image_id image,
+			  const struct image_ref *ref);
+
+/*
+ * What the caller knows of a location: the symbol that covers it, and how far
+ * in. It names kernel and JIT code, and code whose file we cannot find. @symbol
+ * is copied. Returns 0 or -ENOMEM.
+ */
+int symbolizer__hint(struct symbolizer *symbolizer, location_id location, const char *symbol,
+		     u32 distance);
+
+/* Fills ->frame of every location of @profile that has none. Returns 0 or -ENOMEM. */
+int symbolizer__finish(struct symbolizer *symbolizer, struct profile *profile);
+
+/* Valid after symbolizer__finish(). */
+enum image_state symbolizer__image_state(const struct symbolizer *symbolizer, image_id image);
+
+#endif

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Unwinds a copy of a stack. An image's call frame information is compiled to
+ * one rule per address, which serves every process that maps the image. The
+ * caller drives, since it knows the mappings:
+ *
+ *	unwind_cursor__init(&cursor, ...);
+ *	do
+ *		rule = the rule for the address cursor.pc - cursor.after_call;
+ *	while (unwind_cursor__step(&cursor, rule) == UNWIND_MORE);
+ */
+#ifndef FLAME_UNWIND_UNWIND_H
+#define FLAME_UNWIND_UNWIND_H
+
+#include <libelf.h>
+
+#include "base/types.h"
+
+struct unwind_arch;
+struct unwind_rule;
+struct unwind_table;
+
+/* By uname's machine, and whether the sample's registers are 32-bit. NULL if not supported. */
+const struct unwind_arch *unwind_arch__find(const char *machine, bool abi32);
+
+/*
+ * @code, and what @open_debug returns, are the caller's and must outlive the table.
+ * @open_debug is called at most once, for a .debug_frame, and may return NULL.
+ * NULL when out of memory.
+ */
+struct unwind_table *unwind_table__new(const struct unwind_arch *arch, Elf *code,
+				       Elf *(*open_debug)(void *context), void *context);
+void unwind_table__free(struct unwind_table *table);
+
+/*
+ * The rule at a file offset, owned by the table. Slow: the caller keeps the result.
+ * Code without CFI, and a NULL @table, get one that follows frame pointers. NULL
+ * when out of memory.
+ */
+const struct unwind_rule *unwind_table__rule(struct unwind_table *table, u64 offset);
+
+/* A sample's registers and stack, in perf's layout. */
+struct unwind_sample {
+	u64 mask; /* which registers, by perf's numbers */
+	const u64 *regs; /* one per bit of the mask */
+	const void *stack; /* from the stack pointer up */
+	u64 size;
+};
+
+struct unwind_cursor {
+	u64 pc;
+	bool after_call; /* pc is a return address */
+};
+
+enum unwind_result {
+	UNWIND_MORE, /* the cursor is now at the caller */
+	UNWIND_END, /* that was the outermost frame */
+	UNWIND_SHORT, /* the copy of the stack ends too soon */
+	UNWIND_LOST, /* no usable rule, or a register that is not known */
+};
+
+/* Returns false if the sample lacks the program counter or the stack pointer. */
+bool unwind_cursor__init(struct unwind_cursor *cursor, const struct unwind_arch *arch,
+			 const struct unwind_sample *sample);
+
+/* Any sequence of steps ends, whatever the stack and the rules hold. */
+enum unwind_result unwind_cursor__step(struct unwind_cursor *cursor,
+				       const struct unwind_rule *rule);
+
+/*
+ * For frame-pointer chains where calls leave the return address in a register:
+ * the caller of the cursor's first frame if @rule says it is still there, else 0.
+ * It reads no stack, and needs neither program counter nor stack pointer.
+ */
+u64 unwind__leaf_caller(const struct unwind_arch *arch, const struct unwind_sample *sample,
+			const struct unwind_rule *rule);
+
+#endif

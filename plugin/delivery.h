@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The way from a complete profile to the user, shared by flame.so and perf-flame:
+ * filters, comparison, the output file, notices and the summary. It prints its
+ * own errors, one line each.
+ */
+#ifndef FLAME_PLUGIN_DELIVERY_H
+#define FLAME_PLUGIN_DELIVERY_H
+
+#include "options.h"
+
+struct delivery;
+
+/*
+ * Checks all that can be checked before a sample is read: the output's place,
+ * the patterns, the file to compare with. @stdout_fd stands for standard output.
+ * @options must outlive the delivery. NULL on failure.
+ */
+struct delivery *delivery__new(struct options *options, int stdout_fd);
+
+/*
+ * Writes @profile, which it may change. With FACT_PARTIAL set it says so and
+ * writes a partial result. Returns 0 only for a whole result, else the exit status.
+ */
+int delivery__write(struct delivery *delivery, struct profile *profile);
+
+void delivery__free(struct delivery *delivery);
+
+#endif
