@@ -45,7 +45,7 @@ static inline int array__make_room(struct array *array, size_t item_size, size_t
 	(array__reserve(a, 1) ? -ENOMEM : ((a)->at[(a)->nr] = (__VA_ARGS__), (int)(a)->nr++))
 
 #define array__for_each(item, a) \
-	for (__typeof__(&(a)->at[0]) item = (a)->at; (item) && (item) < (a)->at + (a)->nr; (item)++)
+	for (__auto_type item = (a)->at; (item) && (item) < (a)->at + (a)->nr; (item)++)
 
 #define array__sort(a, compare) \
 	((a)->nr > 1 ? qsort((a)->at, (a)->nr, sizeof(*(a)->at), compare) : (void)0)
