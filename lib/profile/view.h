@@ -29,6 +29,7 @@ struct view {
 	bool no_inline;
 	bool srcline;
 	bool addrs;
+	bool no_normalize; /* of a comparison */
 };
 
 /* The id of the event that @view shows, or a negative errno and a list of the choices. */

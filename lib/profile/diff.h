@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A comparison is one profile whose totals all carry LABEL_SIDE. Both sides keep
+ * their true counts and weights: normalising is part of the view.
+ */
+#ifndef FLAME_PROFILE_DIFF_H
+#define FLAME_PROFILE_DIFF_H
+
+#include "profile/view.h"
+
+#define SIDE_BEFORE "before"
+#define SIDE_AFTER "after"
+
+/*
+ * The name of the older input. Only a comparison that has this fact is
+ * normalised: two-count folded text was scaled, or not, by its writer.
+ */
+#define FACT_BASELINE "baseline"
+
+/* The strings are the caller's. */
+struct diff {
+	const char *baseline; /* --diff: the older input's name; NULL for no comparison */
+	bool strip_hex;
+};
+
+/*
+ * Turns @profile into its comparison with @before, of the event that @view
+ * shows. Both are complete and not yet filtered. Refuses unlike events.
+ */
+int diff__apply(const struct diff *diff, const struct view *view, struct profile *profile,
+		const struct profile *before, struct error *error);
+
+#endif
