@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
+# Builds flame.so and perf-flame; `make help` lists the rest. A part of the tree
+# that needs rules of its own keeps them in a .mk file beside it.
 VERSION := 0.1.0
+.DEFAULT_GOAL := all
 
-O ?= build
+O ?= build$(if $(SANITIZE),/sanitize)
 PKG_CONFIG ?= $(CROSS_COMPILE)pkg-config
 ifeq ($(origin CC),default)
 CC := $(CROSS_COMPILE)gcc
@@ -10,18 +13,24 @@ ifeq ($(origin AR),default)
 AR := $(CROSS_COMPILE)ar
 endif
 CFLAGS ?= -O2 -g
+prefix ?= /usr/local
+# Where the installed perf looks for filters and scripts.
+perfexecdir ?= $(prefix)/libexec/perf-core
 
+MAKEFLAGS += --no-print-directory --no-builtin-rules
 ifneq ($(V),1)
 Q := @
-say = @printf '  %-7s %s\n' '$(1)' '$(2)';
+say = @$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '  %-7s %s\n' '$(1)' '$(2)';)
 endif
 
 PACKAGES := libdw libelf zlib libzstd liblzma
+PACKAGE_CPPFLAGS := $(shell $(PKG_CONFIG) --silence-errors --cflags $(PACKAGES) libtraceevent)
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
 ALL_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DFLAME_VERSION='"$(VERSION)"' \
-	-iquote lib -iquote plugin -iquote $(O) $(LIBPERF_CPPFLAGS) \
-	$(shell $(PKG_CONFIG) --cflags $(PACKAGES) libtraceevent) $(CPPFLAGS)
+	-iquote lib -iquote plugin -iquote $(O) $(LIBPERF_CPPFLAGS) $(PACKAGE_CPPFLAGS) $(CPPFLAGS)
 ALL_CFLAGS = -std=gnu11 -Wall -Wextra $(if $(WERROR),-Werror) -fPIC -fvisibility=hidden \
-	-fno-strict-aliasing -pthread $(CFLAGS)
+	-fno-strict-aliasing -pthread $(if $(SANITIZE),$(SANITIZERS)) $(CFLAGS)
 LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -liberty -lunistring -lm
 
 objects = $(patsubst %.c,$(O)/%.o,$(sort $(wildcard $(1))))
@@ -30,15 +39,19 @@ SHARED_OBJECTS := $(call objects,plugin/*.c)
 SCRIPT_OBJECTS := $(call objects,plugin/script/*.c)
 COMMAND_OBJECTS := $(call objects,plugin/command/*.c)
 UNIT_OBJECTS := $(call objects,tests/unit/*.c)
+NODE_MODULES := tests/node_modules/.package-lock.json
+
+# The other .mk files use what this one defines.
+include scripts/kernel.mk
+include $(filter-out scripts/kernel.mk,\
+	$(sort $(wildcard scripts/*.mk scripts/*/*.mk lib/*/*.mk plugin/*/*.mk tests/*.mk tests/*/*.mk)))
 
 all: $(if $(SCRIPT_OBJECTS),$(O)/flame.so) $(if $(COMMAND_OBJECTS),$(O)/perf-flame) $(O)/libflame.a
-
-include $(sort $(wildcard scripts/*.mk lib/*/*.mk tests/*.mk tests/*/*.mk))
 
 $(O)/%.o: %.c
 	$(call say,CC,$@)mkdir -p $(@D) && $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
-$(SCRIPT_OBJECTS) $(COMMAND_OBJECTS): | $(LIBPERF)
+$(SHARED_OBJECTS) $(SCRIPT_OBJECTS) $(COMMAND_OBJECTS): | $(LIBPERF)
 
 $(O)/libflame.a: $(LIB_OBJECTS)
 	$(call say,AR,$@)rm -f $@ && $(AR) qcsD $@ $^
@@ -55,12 +68,12 @@ $(O)/perf-flame: $(COMMAND_OBJECTS) $(SHARED_OBJECTS) $(O)/libflame.a
 $(O)/unit-tests: $(UNIT_OBJECTS) $(O)/libflame.a
 	$(call say,LINK,$@)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ -lcunit $(LIBS)
 
-check-unit: $(O)/unit-tests
-	$(Q)$<
-
 clean:
 	$(Q)rm -rf $(O)
 
-.PHONY: all check-unit clean
+help:
+	@cat scripts/make-help.txt
+
+.PHONY: all clean help
 .DELETE_ON_ERROR:
--include $(wildcard $(O)/*/*.d $(O)/*/*/*.d)
+-include $(wildcard $(foreach dir,lib plugin scripts tests,$(O)/$(dir)/*.d $(O)/$(dir)/*/*.d))

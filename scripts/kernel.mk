@@ -1,9 +1,79 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# What is built from a kernel tree.
+# What is built from kernel source: libperf, where the system has none, and the patched perf.
+# The source is the tree that KSRC names, which is only read, or else the distribution's tarball.
+
+PATCHED_SERIES := $(shell ls -v patches 2>/dev/null)
+kernel_tarball = $(firstword $(wildcard /usr/src/linux-source-$(1).tar.*))
+KERNEL_TARBALL ?= $(firstword $(foreach series,$(PATCHED_SERIES) *,$(call kernel_tarball,$(series))))
+KERNEL_TREE := $(or $(KSRC),$(O)/linux)
+
+# All that libperf, perf and checkpatch need of a tree.
+KERNEL_PARTS := Makefile scripts arch/arm64/tools arch/*/include/uapi kernel/bpf/disasm.* \
+	$(addprefix tools/,arch bpf build include lib perf scripts)
+
+# $(call unpack_kernel,TARBALL,DIRECTORY)
+unpack_kernel = $(if $(1),,$(error No kernel source in /usr/src: install linux-source, or set KSRC)) \
+	rm -rf $(2) $(2).tmp && mkdir -p $(2).tmp && \
+	XZ_OPT=-T0 tar -xf $(1) -C $(2).tmp --no-same-owner --strip-components=1 --wildcards \
+		--no-wildcards-match-slash $(KERNEL_PARTS:%='*/%') && mv $(2).tmp $(2)
+
+# The kernel's makefiles give other meanings to our variables.
+KERNEL_MAKE = env -u CFLAGS -u CPPFLAGS -u LDFLAGS -u DESTDIR -u prefix -u O -u V -u DEBUG \
+	$(MAKE) CC='$(CC)' AR='$(AR)' CROSS_COMPILE=$(CROSS_COMPILE) \
+	$(if $(CROSS_COMPILE),ARCH=$(firstword $(subst -, ,$(shell $(CC) -dumpmachine))))
+
+$(O)/linux/Makefile:
+	$(call say,UNPACK,$(KERNEL_TARBALL))$(call unpack_kernel,$(KERNEL_TARBALL),$(@D))
+
+SYSTEM_LIBPERF := $(if $(KSRC),,$(shell $(PKG_CONFIG) --exists libperf 2>/dev/null && \
+	$(CC) $(CPPFLAGS) -E -include perf/perf_dlfilter.h -xc /dev/null >/dev/null 2>&1 && echo yes))
+
+ifdef SYSTEM_LIBPERF
+LIBPERF_CPPFLAGS := $(shell $(PKG_CONFIG) --cflags libperf)
+LIBPERF_LIBS := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs libperf)
+else
 LIBPERF := $(O)/libperf/libperf.a
-LIBPERF_CPPFLAGS := -isystem $(KSRC)/tools/lib/perf/include -isystem $(KSRC)/tools/perf/include
+LIBPERF_CPPFLAGS := -isystem $(KERNEL_TREE)/tools/lib/perf/include \
+	-isystem $(KERNEL_TREE)/tools/perf/include
 LIBPERF_LIBS := $(LIBPERF)
 
-$(LIBPERF):
-	$(call say,MAKE,$@)mkdir -p $(@D) && \
-		$(MAKE) -s -C $(KSRC)/tools/lib/perf O= OUTPUT=$(abspath $(@D))/ $(abspath $@) >/dev/null
+$(LIBPERF): MAKEOVERRIDES =
+$(LIBPERF): | $(KERNEL_TREE)/Makefile
+	+$(call say,MAKE,$@)mkdir -p $(@D) && $(KERNEL_MAKE) -s -C $(KERNEL_TREE)/tools/lib/perf \
+		OUTPUT=$(abspath $(@D))/ EXTRA_CFLAGS='$(CPPFLAGS) $(CFLAGS) -Wno-error' \
+		$(abspath $@) >/dev/null
+endif
+
+# What `perf record` and `perf script` need, without the interpreters, BPF and the menus.
+PERF_FLAGS ?= NO_LIBPERL=1 NO_LIBPYTHON=1 NO_LIBBPF=1 NO_JVMTI=1 NO_SLANG=1 NO_LIBBFD=1 \
+	NO_JEVENTS=1 NO_LIBLLVM=1 NO_LIBCRYPTO=1 NO_SHELLCHECK=1 NO_LIBDEBUGINFOD=1 WERROR=0
+
+# Builds $@ from the unpatched tree in $(@D)/linux. A series without a patch of its own gets
+# the newest. The prefix makes it look for filters and scripts where `make install` puts them.
+define build_perf
+	$(call say,PATCH,$(@D)/linux)\
+	series=$$(sed -nE 's/^(VERSION|PATCHLEVEL) = //p' $(@D)/linux/Makefile | paste -sd.); \
+	[ -d patches/$$series ] || series=$(lastword $(PATCHED_SERIES)); \
+	cat patches/$$series/*.patch | patch -s -p1 -d $(@D)/linux
+	+$(call say,MAKE,$@ (a minute or two))$(KERNEL_MAKE) -C $(@D)/linux/tools/perf \
+		O=$(abspath $(@D)) prefix=$(prefix) perfexecdir=$(perfexecdir) $(PERF_FLAGS) perf \
+		>$(@D)/make.log 2>&1 || { tail -n 30 $(@D)/make.log; false; }
+	$(Q)touch $@
+endef
+
+$(O)/perf/perf $(PATCHED_SERIES:%=$(O)/perf-%/perf): MAKEOVERRIDES =
+
+$(O)/perf/perf: $(wildcard patches/*/*.patch) | $(KERNEL_TREE)/Makefile
+	$(Q)rm -rf $(@D)/linux && mkdir -p $(@D)/linux && cd $(KERNEL_TREE) && \
+		cp -R --parents --preserve=timestamps $(KERNEL_PARTS) $(abspath $(@D))/linux
+	$(Q)chmod -R u+w $(@D)/linux
+	$(build_perf)
+
+$(O)/perf-%/perf: $(wildcard patches/*/*.patch)
+	$(call say,UNPACK,linux-source-$*)$(call unpack_kernel,$(call kernel_tarball,$*),$(@D)/linux)
+	$(build_perf)
+
+perf: $(O)/perf/perf
+$(PATCHED_SERIES:%=perf-%): perf-%: $(O)/perf-%/perf
+
+.PHONY: perf $(PATCHED_SERIES:%=perf-%)

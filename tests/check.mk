@@ -1,0 +1,53 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Running the tests. What a test needs built is a prerequisite of check-deps.
+# A *.test.js finds in its environment BUILD, PERF, STOCK_PERF and RECORDINGS, and
+# PERF_PATCHED=1 when PERF has our patch.
+
+PERF ?= perf
+PATCHED_PERF ?= $(O)/perf/perf
+
+TESTS ?= $(sort $(wildcard tests/*/*.test.js))
+PERF_TESTS = $(filter tests/perf/%,$(TESTS))
+PACKAGE_TESTS = $(filter tests/package/%,$(TESTS))
+OTHER_TESTS = $(filter-out $(PERF_TESTS) $(PACKAGE_TESTS),$(TESTS))
+
+program = $(if $(findstring /,$(1)),$(abspath $(1)),$(shell command -v $(1) || echo $(1)))
+test_perf = $(if $(SANITIZE),SANITIZED_PERF=$(1) PERF=$(abspath tests/sanitized-perf) \
+	ASAN_RUNTIME=$(shell $(CC) -print-file-name=libasan.so),PERF=$(1))
+
+# $(call run_tests,FILES,PERF[,ENVIRONMENT])
+run_tests = $(if $(1),BUILD=$(abspath $(O)) RECORDINGS=$(abspath $(RECORDINGS)) $(3) \
+	$(call test_perf,$(call program,$(2))) STOCK_PERF=$(call program,$(PERF)) \
+	node --test --test-reporter=spec $(1))
+
+$(NODE_MODULES): tests/package-lock.json
+	$(call say,NPM,$(@D))cd tests && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+
+check-deps: all $(NODE_MODULES)
+
+check-unit: $(O)/unit-tests
+	$(call say,TEST,$<)$(EMULATOR) $<
+
+check-perf: check-deps
+	$(call say,TEST,$(PERF))$(call run_tests,$(PERF_TESTS),$(PERF))
+
+check-patched: check-deps $(PATCHED_PERF)
+	$(call say,TEST,$(PATCHED_PERF))$(call run_tests,$(PERF_TESTS),$(PATCHED_PERF),PERF_PATCHED=1)
+
+check-browser: check-deps
+	$(call say,TEST,browser)$(call run_tests,$(OTHER_TESTS),$(PERF))
+
+check: check-unit check-perf check-patched check-browser
+
+check-series:
+	$(Q)$(foreach series,$(PATCHED_SERIES),\
+		$(MAKE) check-patched PATCHED_PERF=$(O)/perf-$(series)/perf &&) true
+
+check-sanitize: $(LIBPERF)
+	$(Q)$(MAKE) SANITIZE=1 O=$(O)/sanitize $(if $(LIBPERF),KSRC=$(KERNEL_TREE)) \
+		check-unit check-perf check-browser
+
+check-all: check check-series check-sanitize
+
+.PHONY: check check-all check-deps check-unit check-perf check-patched check-browser \
+	check-series check-sanitize
