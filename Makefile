@@ -13,9 +13,14 @@ ifeq ($(origin AR),default)
 AR := $(CROSS_COMPILE)ar
 endif
 CFLAGS ?= -O2 -g
+
 prefix ?= /usr/local
-# Where the installed perf looks for filters and scripts.
-perfexecdir ?= $(prefix)/libexec/perf-core
+# Where perf looks for filters and scripts: that of the installed perf, unless a prefix
+# was asked for that does not hold it.
+PERF ?= perf
+PERF_EXEC_DIR := $(shell $(PERF) --exec-path 2>/dev/null)
+perfexecdir ?= $(or $(filter $(if $(filter file,$(origin prefix)),,$(prefix))/%,$(PERF_EXEC_DIR)),\
+	$(prefix)/libexec/perf-core)
 
 MAKEFLAGS += --no-print-directory --no-builtin-rules
 ifneq ($(V),1)

@@ -3,7 +3,6 @@
 # A *.test.js finds in its environment BUILD, PERF, STOCK_PERF and RECORDINGS, and
 # PERF_PATCHED=1 when PERF has our patch.
 
-PERF ?= perf
 PATCHED_PERF ?= $(O)/perf/perf
 
 TESTS ?= $(sort $(wildcard tests/*/*.test.js))
