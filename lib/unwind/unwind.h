@@ -39,6 +39,12 @@ void unwind_table__free(struct unwind_table *table);
  */
 const struct unwind_rule *unwind_table__rule(struct unwind_table *table, u64 offset);
 
+/*
+ * Whether the rule is for the code that a signal handler returns to. No call comes before
+ * that address, so its frame is named by the address itself, not by the one before.
+ */
+bool unwind_rule__is_sigreturn(const struct unwind_rule *rule);
+
 /* A sample's registers and stack, in perf's layout. */
 struct unwind_sample {
 	u64 mask; /* which registers, by perf's numbers */
@@ -47,9 +53,29 @@ struct unwind_sample {
 	u64 size;
 };
 
+#define UNWIND_NR_REGS 33
+
+/* The sample's registers and stack, and the rules given to it, must outlive a cursor. */
 struct unwind_cursor {
 	u64 pc;
 	bool after_call; /* pc is a return address */
+
+	/* The rest is private. */
+	bool has_fp, sp_is_guess;
+	u8 nr_signals;
+	u32 nr_pending;
+	u64 sp, fp;
+	const struct unwind_arch *arch;
+	struct unwind_sample sample;
+	u64 base; /* the address of the copy of the stack */
+	u64 read_limit; /* a word can be read at offsets below this */
+	u64 code_mask;
+	u64 known; /* a bit for each of @regs; 0 until they are first needed */
+	u64 regs[UNWIND_NR_REGS]; /* as they were before the pending steps */
+	struct unwind_pending {
+		const struct unwind_rule *rule;
+		u64 cfa;
+	} pending[64];
 };
 
 enum unwind_result {

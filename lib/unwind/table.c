@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Finds the rule for an address: from CFI if there is any, else from what the code is. */
+#include <gelf.h>
+
+#include "base/table.h"
+#include "unwind/debug_frame.h"
+#include "unwind/landmarks.h"
+#include "unwind/rule.h"
+
+/* A large program has a few hundred distinct rules: shared, they stay in the CPU's cache. */
+struct shared_rule {
+	struct unwind_rule key;
+	const struct unwind_rule *rule;
+};
+
+struct unwind_table {
+	const struct unwind_arch *arch;
+	Elf *code;
+	const char *bytes; /* of the whole file */
+	size_t size;
+	ARRAY(GElf_Phdr) segments;
+	struct landmarks landmarks;
+
+	Dwarf_CFI *eh_frame;
+	struct debug_frame debug_frame;
+	bool sought_debug_frame;
+	Elf *(*open_debug)(void *context);
+	void *context;
+
+	TABLE(struct shared_rule) rules;
+	struct arena arena;
+};
+
+static const struct unwind_rule frame_pointer_rule = { .kind = RULE_FRAME_POINTER };
+
+static int read_segments(struct unwind_table *table)
+{
+	GElf_Phdr segment;
+
+	for (int i = 0; gelf_getphdr(table->code, i, &segment); i++) {
+		if (segment.p_type == PT_LOAD && array__push(&table->segments, segment) < 0)
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+struct unwind_table *unwind_table__new(const struct unwind_arch *arch, Elf *code,
+				       Elf *(*open_debug)(void *context), void *context)
+{
+	struct unwind_table *table = malloc(sizeof(*table));
+	GElf_Ehdr header;
+
+	if (!table)
+		return NULL;
+	*table = (struct unwind_table){
+		.arch = arch, .code = code, .open_debug = open_debug, .context = context
+	};
+	if (!gelf_getehdr(code, &header) || header.e_machine != arch->elf_machine)
+		return table;
+	table->bytes = elf_rawfile(code, &table->size);
+	table->eh_frame = dwarf_getcfi_elf(code);
+	if (read_segments(table) || landmarks__init(&table->landmarks, code)) {
+		unwind_table__free(table);
+		return NULL;
+	}
+	return table;
+}
+
+void unwind_table__free(struct unwind_table *table)
+{
+	if (!table)
+		return;
+	if (table->eh_frame)
+		dwarf_cfi_end(table->eh_frame);
+	debug_frame__exit(&table->debug_frame);
+	array__exit(&table->segments);
+	array__exit(&table->landmarks);
+	table__exit(&table->rules);
+	arena__exit(&table->arena);
+	free(table);
+}
+
+static bool find_address(const struct unwind_table *table, u64 offset, u64 *address)
+{
+	array__for_each(segment, &table->segments) {
+		if (offset - segment->p_offset < segment->p_filesz) {
+			*address = offset - segment->p_offset + segment->p_vaddr;
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool has_code(const struct unwind_table *table, u64 offset, struct machine_code code)
+{
+	return code.size && table->bytes && offset < table->size &&
+	       code.size <= table->size - offset &&
+	       !memcmp(table->bytes + offset, code.bytes, code.size);
+}
+
+static Dwarf_CFI *debug_frame(struct unwind_table *table)
+{
+	if (!table->sought_debug_frame && !debug_frame__init(&table->debug_frame, table->code) &&
+	    table->open_debug)
+		debug_frame__init(&table->debug_frame, table->open_debug(table->context));
+	table->sought_debug_frame = true;
+	return table->debug_frame.cfi;
+}
+
+/* The functions below return 0, -ENOMEM, or -ENOENT with @rule still zero. */
+static int from_cfi(struct unwind_table *table, Dwarf_CFI *cfi, u64 address,
+		    struct unwind_rule *rule)
+{
+	Dwarf_Frame *row;
+
+	if (!cfi || dwarf_cfi_addrframe(cfi, address, &row))
+		return -ENOENT;
+
+	int err = unwind_rule__compile(rule, table->arch, row, &table->arena);
+
+	free(row);
+	if (err != -EINVAL)
+		return err;
+	*rule = frame_pointer_rule;
+	return -ENOENT;
+}
+
+/* lld describes no PLT, and GNU ld only x86's. */
+static int from_stub(const struct unwind_table *table, u64 address, struct unwind_rule *rule)
+{
+	const struct landmark *plt = landmarks__find(&table->landmarks, LANDMARK_LAZY_PLT, address);
+	u32 pushed = 0;
+
+	if (!plt && !landmarks__find(&table->landmarks, LANDMARK_FRAMELESS, address))
+		return -ENOENT;
+	/* On x86 an entry is "jmp, push, jmp to the first", and the first is "push, jmp". */
+	if (plt && !table->arch->lr && !(plt->size % 16)) {
+		u64 at = address - plt->start;
+
+		pushed = at < 16 ? 1 + (at >= 6) : at % 16 >= 11;
+	}
+	unwind_rule__set_frameless(rule, table->arch, pushed);
+	return 0;
+}
+
+/*
+ * glibc ends clone()'s CFI before the system call, as it would be wrong in the child.
+ * In the parent, the last row holds for the few instructions that are left.
+ */
+static int from_clone(struct unwind_table *table, u64 offset, u64 address, struct unwind_rule *rule)
+{
+	for (u64 back = 0; back < 16; back++) {
+		if (!has_code(table, offset - back, table->arch->syscall))
+			continue;
+
+		int err = from_cfi(table, table->eh_frame, address - back - 1, rule);
+
+		if (!err && rule->kind == RULE_PLAIN) {
+			rule->kind = RULE_GENERAL;
+			rule->in_clone = true;
+		}
+		return err;
+	}
+	return -ENOENT;
+}
+
+static int find_rule(struct unwind_table *table, u64 offset, u64 address, struct unwind_rule *rule)
+{
+	const struct unwind_arch *arch = table->arch;
+
+	if (landmarks__find(&table->landmarks, LANDMARK_OUTERMOST, address)) {
+		rule->kind = RULE_OUTERMOST;
+		return 0;
+	}
+	/* Before CFI: a return address is looked up one byte back, in some other function. */
+	if (has_code(table, offset + 1, arch->sigreturn) ||
+	    has_code(table, offset, arch->sigreturn)) {
+		unwind_rule__set_sigreturn(rule, arch);
+		return 0;
+	}
+
+	int err = from_cfi(table, table->eh_frame, address, rule);
+
+	if (err == -ENOENT)
+		err = from_stub(table, address, rule);
+	if (err == -ENOENT)
+		err = from_cfi(table, debug_frame(table), address, rule);
+	if (err == -ENOENT)
+		err = from_clone(table, offset, address, rule);
+	rule->near_entry = landmarks__find(&table->landmarks, LANDMARK_ENTRY, address);
+	return err;
+}
+
+const struct unwind_rule *unwind_table__rule(struct unwind_table *table, u64 offset)
+{
+	struct shared_rule found = { 0 };
+	u64 address;
+
+	if (!table || !find_address(table, offset, &address))
+		return &frame_pointer_rule;
+	if (find_rule(table, offset, address, &found.key) == -ENOMEM)
+		return NULL;
+
+	int id = table__intern(&table->rules, &found, sizeof(found.key));
+
+	if (id < 0)
+		return NULL;
+
+	struct shared_rule *shared = &table->rules.at[id];
+
+	if (!shared->rule) {
+		struct unwind_rule *rule = arena__alloc(&table->arena, sizeof(*rule));
+
+		if (rule)
+			*rule = found.key;
+		shared->rule = rule;
+	}
+	return shared->rule;
+}
