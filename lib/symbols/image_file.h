@@ -26,7 +26,10 @@ struct image_ref {
 };
 
 struct image_file {
-	Elf *elf;
+	Elf *elf; /* holds no descriptor */
+	char *path; /* where it was found; NULL if it came from memory */
+	void *memory; /* what such a file is read from */
+	struct Dwfl *dwfl; /* the owner of ->elf, for a module that was relocated */
 };
 
 /*

@@ -1,0 +1,334 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "symbols/debug_info.h"
+
+#include <dwarf.h>
+#include <libdeflate.h>
+#include <setjmp.h>
+#include <zstd.h>
+
+#include "symbols/search.h"
+
+#ifndef ELFCOMPRESS_ZSTD
+#define ELFCOMPRESS_ZSTD 2
+#endif
+
+static bool is_needed(const char *kind, bool lines)
+{
+	static const char *const needed[] = { "abbrev", "addr",	       "aranges",
+					      "info",	"line_str",    "rnglists",
+					      "ranges", "str_offsets", "str" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(needed); i++) {
+		if (!strcmp(kind, needed[i]))
+			return true;
+	}
+	return !strcmp(kind, "types") || (lines && !strcmp(kind, "line"));
+}
+
+static int unpack(u32 method, const void *from, size_t from_size, void *to, size_t size)
+{
+	if (method == ELFCOMPRESS_ZSTD)
+		return ZSTD_decompress(to, size, from, from_size) == size ? 0 : -ENOENT;
+
+	struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+
+	if (!inflater)
+		return -ENOMEM;
+
+	bool failed = libdeflate_zlib_decompress(inflater, from, from_size, to, size, NULL);
+
+	libdeflate_free_decompressor(inflater);
+	return failed ? -ENOENT : 0;
+}
+
+/* Not elf_compress(): that takes three times as long, and knows zstd only from 0.189. */
+static int inflate_section(struct debug_info *info, Elf *elf, Elf_Scn *section, GElf_Shdr *header)
+{
+	size_t skip = gelf_fsize(elf, ELF_T_CHDR, 1, EV_CURRENT);
+	Elf_Data *data = elf_getdata(section, NULL);
+	GElf_Chdr packing;
+
+	if (!data || !gelf_getchdr(section, &packing) || !packing.ch_size ||
+	    packing.ch_size > MAX_INFLATED_SIZE ||
+	    packing.ch_size / MAX_INFLATED_RATIO > data->d_size)
+		return -ENOENT;
+
+	void *bytes = array__reserve(&info->inflated, 1) ? NULL : malloc(packing.ch_size);
+
+	if (!bytes)
+		return -ENOMEM;
+	info->inflated.at[info->inflated.nr++] = bytes;
+
+	int err = unpack(packing.ch_type, (char *)data->d_buf + skip, data->d_size - skip, bytes,
+			 packing.ch_size);
+
+	if (err)
+		return err;
+	data->d_buf = bytes;
+	data->d_size = header->sh_size = packing.ch_size;
+	data->d_type = ELF_T_BYTE;
+	header->sh_flags &= ~(u64)SHF_COMPRESSED;
+	return 0;
+}
+
+/*
+ * libdw inflates every section that it knows, and opens whatever a link names.
+ * So what we do not need is marked as having no content.
+ */
+static int prepare_sections(struct debug_info *info, Elf *elf, bool lines)
+{
+	GElf_Shdr header;
+
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+		const char *name = elf__section_name(elf, section, &header);
+		const char *kind = strstr(name, "debug_");
+		int err = 0;
+
+		if ((header.sh_flags & SHF_ALLOC) && (header.sh_flags & SHF_EXECINSTR) &&
+		    header.sh_addr < info->code_start)
+			info->code_start = header.sh_addr;
+		if (header.sh_type == SHT_NOBITS ||
+		    (!kind && strcmp(name, ".gnu_debugaltlink") != 0))
+			continue;
+		if (!kind || !is_needed(kind + strlen("debug_"), lines))
+			header.sh_type = SHT_NOBITS;
+		else if (header.sh_flags & SHF_COMPRESSED)
+			err = inflate_section(info, elf, section, &header);
+		if (err)
+			return err;
+		if (!gelf_update_shdr(section, &header))
+			return -ENOENT;
+	}
+	return 0;
+}
+
+static __thread jmp_buf *escape;
+
+/* libdw's default is to exit. */
+static void __attribute__((noreturn)) out_of_memory(void)
+{
+	longjmp(*escape, 1);
+}
+
+static int begin(Elf *elf, Dwarf **dwarf)
+{
+	if (*dwarf || !elf)
+		return 0;
+	errno = 0;
+	*dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+	if (!*dwarf)
+		return errno == ENOMEM ? -ENOMEM : -ENOENT;
+	dwarf_new_oom_handler(*dwarf, out_of_memory);
+	return 0;
+}
+
+static int read_guarded(Dwarf *dwarf, int (*read)(Dwarf *dwarf, void *context), void *context)
+{
+	jmp_buf here;
+
+	escape = &here;
+	if (setjmp(here)) {
+		escape = NULL;
+		return -ENOMEM;
+	}
+
+	int err = read(dwarf, context);
+
+	escape = NULL;
+	return err;
+}
+
+int debug_info__read(struct debug_info *info, int (*read)(Dwarf *dwarf, void *context),
+		     void *context)
+{
+	struct dwarf_reader *reader = info->readers;
+
+	pthread_mutex_lock(&info->lock);
+	while (reader->busy)
+		reader++;
+	reader->busy = true;
+
+	int err = begin(info->elf, &reader->dwarf) ?: begin(info->alt.elf, &reader->alt);
+
+	pthread_mutex_unlock(&info->lock);
+	if (!err) {
+		if (reader->alt)
+			dwarf_setalt(reader->dwarf, reader->alt);
+		err = read_guarded(reader->dwarf, read, context);
+	}
+	pthread_mutex_lock(&info->lock);
+	reader->busy = false;
+	pthread_mutex_unlock(&info->lock);
+	return err;
+}
+
+static int add_range(struct debug_info *info, u64 start, u64 end, Dwarf_Off unit)
+{
+	if (start < info->code_start || start >= end)
+		return 0;
+	return array__push(&info->ranges, (struct unit_range){ start, end, unit }) < 0 ? -ENOMEM :
+											 0;
+}
+
+static int compare_ranges(const void *left, const void *right)
+{
+	const struct unit_range *a = left, *b = right;
+
+	if (a->start != b->start)
+		return a->start < b->start ? -1 : 1;
+	return (a->unit > b->unit) - (a->unit < b->unit);
+}
+
+/* Each unit with a copy of a template claims the one that was kept, which is the first's. */
+static void sort_ranges(struct debug_info *info)
+{
+	u64 covered = 0;
+	u32 kept = 0;
+
+	array__sort(&info->ranges, compare_ranges);
+	array__for_each(range, &info->ranges) {
+		if (range->end <= covered)
+			continue;
+		if (range->start < covered)
+			range->start = covered;
+		covered = range->end;
+		info->ranges.at[kept++] = *range;
+	}
+	info->ranges.nr = kept;
+}
+
+static int read_aranges(Dwarf *dwarf, void *context)
+{
+	struct debug_info *info = context;
+	Dwarf_Aranges *aranges;
+	Dwarf_Addr start;
+	Dwarf_Word length;
+	Dwarf_Off unit;
+	size_t nr;
+
+	if (dwarf_getaranges(dwarf, &aranges, &nr))
+		return 0;
+	for (size_t i = 0; i < nr; i++) {
+		if (!dwarf_getarangeinfo(dwarf_onearange(aranges, i), &start, &length, &unit) &&
+		    add_range(info, start, start + length, unit))
+			return -ENOMEM;
+	}
+	sort_ranges(info);
+	return 0;
+}
+
+struct unit_scan {
+	struct debug_info *info;
+	TABLE(Dwarf_Off) listed;
+};
+
+static int read_unlisted_units(Dwarf *dwarf, void *context)
+{
+	struct unit_scan *scan = context;
+	Dwarf_Addr base, start, end;
+	Dwarf_Die top;
+	u8 type;
+
+	array__for_each(range, &scan->info->ranges) {
+		if (table__intern(&scan->listed, &range->unit, sizeof(range->unit)) < 0)
+			return -ENOMEM;
+	}
+	for (Dwarf_CU *cu = NULL; !dwarf_get_units(dwarf, cu, &cu, NULL, &type, &top, NULL);) {
+		if (type != DW_UT_compile && type != DW_UT_skeleton)
+			continue;
+
+		Dwarf_Off unit = dwarf_dieoffset(&top);
+		int row = table__find(&scan->listed, &unit, sizeof(unit));
+
+		if (row == -ENOMEM)
+			return row;
+		for (ptrdiff_t at = 0;
+		     row < 0 && (at = dwarf_ranges(&top, at, &base, &start, &end)) > 0;) {
+			if (add_range(scan->info, start, end, unit))
+				return -ENOMEM;
+		}
+	}
+	return 0;
+}
+
+/* clang and Go write no .debug_aranges, and their objects may be linked with some that do. */
+static int add_unlisted_units(struct debug_info *info)
+{
+	struct unit_scan scan = { .info = info };
+	int err = debug_info__read(info, read_unlisted_units, &scan);
+
+	table__exit(&scan.listed);
+	sort_ranges(info);
+	info->all_units = true;
+	return err;
+}
+
+static int compare_with_range(const void *key, const void *item)
+{
+	const struct unit_range *range = item;
+	u64 address = *(const u64 *)key;
+
+	return address < range->start ? -1 : address >= range->end;
+}
+
+static Dwarf_Off unit_at(const struct debug_info *info, u64 address)
+{
+	const struct unit_range *range = NULL;
+
+	if (info->ranges.nr)
+		range = bsearch(&address, info->ranges.at, info->ranges.nr, sizeof(*range),
+				compare_with_range);
+	return range ? range->unit : 0;
+}
+
+int debug_info__find_unit(struct debug_info *info, u64 address, Dwarf_Off *unit)
+{
+	*unit = unit_at(info, address);
+	if (*unit || info->all_units)
+		return 0;
+
+	int err = add_unlisted_units(info);
+
+	*unit = unit_at(info, address);
+	return err;
+}
+
+int debug_info__init(struct debug_info *info, const struct image_file *file,
+		     const struct search_paths *paths, const struct image_ref *ref, bool lines)
+{
+	GElf_Shdr header;
+	Elf_Data *link = elf_rawdata(elf__section(file->elf, ".gnu_debugaltlink", &header), NULL);
+	int err = 0;
+
+	*info = (struct debug_info){
+		.elf = file->elf,
+		.code_start = UINT64_MAX,
+		.lock = PTHREAD_MUTEX_INITIALIZER,
+	};
+	if (link)
+		err = image_file__open_alt(&info->alt, paths, ref, file, link) ?:
+			      prepare_sections(info, info->alt.elf, false);
+	if (!err)
+		err = prepare_sections(info, file->elf, lines) ?:
+			      debug_info__read(info, read_aranges, info);
+	if (!err && !info->ranges.nr)
+		err = add_unlisted_units(info);
+	if (!err && info->ranges.nr)
+		return 0;
+	debug_info__exit(info);
+	return err == -ENOMEM ? err : -ENOENT;
+}
+
+void debug_info__exit(struct debug_info *info)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(info->readers); i++) {
+		dwarf_end(info->readers[i].dwarf);
+		dwarf_end(info->readers[i].alt);
+	}
+	image_file__close(&info->alt);
+	array__for_each(bytes, &info->inflated)
+		free(*bytes);
+	array__exit(&info->inflated);
+	array__exit(&info->ranges);
+	*info = (struct debug_info){};
+}

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "symbols/demangle.h"
+
+#include <libiberty/demangle.h>
+#include <setjmp.h>
+
+#define RUST_HASH_DIGITS 16
+
+typedef int demangler(const char *symbol, int options, demangle_callbackref put, void *context);
+
+struct sink {
+	struct outbuf *out;
+	size_t start;
+	jmp_buf too_long;
+};
+
+/* Back references let a short symbol stand for gigabytes, and libiberty has no way to stop. */
+static void put(const char *text, size_t length, void *context)
+{
+	struct sink *sink = context;
+
+	if (sink->out->error || sink->out->length - sink->start + length > MAX_DEMANGLED_LENGTH)
+		longjmp(sink->too_long, 1);
+	outbuf__write(sink->out, text, length);
+}
+
+static bool attempt(struct outbuf *out, demangler *run, const char *symbol, int options)
+{
+	struct sink sink = { .out = out, .start = out->length };
+
+	if (!setjmp(sink.too_long)) {
+		if (run(symbol, options, put, &sink))
+			return true;
+	}
+	out->length = sink.start;
+	return false;
+}
+
+/* A C++ demangler leaves a legacy Rust symbol as "a$LT$T$GT$::b::h0123456789abcdef". */
+static bool finish_rust(struct outbuf *out, const char *symbol, size_t length)
+{
+	struct outbuf mangled CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+
+	if (length <= RUST_HASH_DIGITS + 3 ||
+	    strncmp(symbol + length - RUST_HASH_DIGITS - 3, "::h", 3) != 0)
+		return false;
+	outbuf__puts(&mangled, "_ZN");
+	for (const char *part = symbol; *part;) {
+		size_t size = strcspn(part, ":");
+
+		outbuf__decimal(&mangled, size);
+		outbuf__write(&mangled, part, size);
+		part += size + strspn(part + size, ":");
+	}
+	outbuf__putc(&mangled, 'E');
+
+	const char *text = outbuf__string(&mangled);
+
+	if (!text)
+		out->error = -ENOMEM;
+	return text && attempt(out, rust_demangle_callback, text, DMGL_NO_OPTS);
+}
+
+static bool try_demangle(struct outbuf *out, const char *symbol)
+{
+	size_t length = strlen(symbol);
+
+	if (length > MAX_MANGLED_LENGTH)
+		return false;
+	if (finish_rust(out, symbol, length))
+		return true;
+	/* libiberty's own limit refuses symbols over 1024 bytes, which templates do reach. */
+	return symbol[0] == '_' &&
+	       (attempt(out, rust_demangle_callback, symbol, DMGL_NO_OPTS) ||
+		attempt(out, cplus_demangle_v3_callback, symbol, DMGL_NO_RECURSE_LIMIT));
+}
+
+void demangle(struct outbuf *out, const char *symbol)
+{
+	if (!try_demangle(out, symbol))
+		outbuf__puts(out, symbol);
+}

@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "symbols/elf_file.h"
+
+#include <elfutils/libdwelf.h>
+#include <elfutils/libdwfl.h>
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <lzma.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "base/outbuf.h"
+
+#define MAX_MINI_DEBUG_INFO (256 << 20)
+
+int open_plain_file(const char *path)
+{
+	/* O_PATH calls no driver, and pins the inode between the check and the real open. */
+	int handle = open(path, O_PATH | O_CLOEXEC), fd = -1;
+	struct statfs filesystem;
+	struct stat status;
+	char link[32];
+
+	if (handle < 0)
+		return -ENOENT;
+	if (!fstat(handle, &status) && S_ISREG(status.st_mode) && status.st_size > 0 &&
+	    !fstatfs(handle, &filesystem) && filesystem.f_type != PROC_SUPER_MAGIC &&
+	    filesystem.f_type != SYSFS_MAGIC) {
+		snprintf(link, sizeof(link), "/proc/self/fd/%d", handle);
+		fd = open(link, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	}
+	close(handle);
+	return fd < 0 ? -ENOENT : fd;
+}
+
+static void set_version(void)
+{
+	elf_version(EV_CURRENT);
+}
+
+static void start_libelf(void)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	pthread_once(&once, set_version);
+	errno = 0;
+}
+
+/* libelf's own error numbers are private, so errno has to tell a lack of memory. */
+static int give_up(struct image_file *file)
+{
+	int err = errno == ENOMEM ? -ENOMEM : -ENOENT;
+
+	image_file__close(file);
+	return err;
+}
+
+int elf_file__open(struct image_file *file, const char *path)
+{
+	int fd = open_plain_file(path);
+
+	*file = (struct image_file){};
+	if (fd < 0)
+		return fd;
+	start_libelf();
+	file->path = strdup(path);
+	file->elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+
+	bool usable = file->path && elf_kind(file->elf) == ELF_K_ELF &&
+		      !elf_cntl(file->elf, ELF_C_FDREAD);
+	int err = usable ? 0 : give_up(file);
+
+	close(fd);
+	return err;
+}
+
+int elf_file__adopt(struct image_file *file, void *memory, size_t size)
+{
+	start_libelf();
+	*file = (struct image_file){ .elf = elf_memory(memory, size), .memory = memory };
+	return elf_kind(file->elf) == ELF_K_ELF ? 0 : give_up(file);
+}
+
+int elf_file__open_mini(struct image_file *file, Elf *code)
+{
+	GElf_Shdr header;
+	Elf_Data *packed = elf_rawdata(elf__section(code, ".gnu_debugdata", &header), NULL);
+	struct outbuf out = { .fd = OUTBUF_MEMORY };
+	const size_t step = 1 << 16;
+
+	*file = (struct image_file){};
+	if (!packed)
+		return -ENOENT;
+
+	lzma_stream stream = { .next_in = packed->d_buf, .avail_in = packed->d_size };
+	lzma_ret status = lzma_stream_decoder(&stream, MAX_MINI_DEBUG_INFO, 0);
+
+	while (status == LZMA_OK && out.length < MAX_MINI_DEBUG_INFO) {
+		stream.next_out = (u8 *)outbuf__reserve(&out, step);
+		stream.avail_out = step;
+		status = stream.next_out ? lzma_code(&stream, LZMA_FINISH) : LZMA_MEM_ERROR;
+		out.length = stream.total_out;
+	}
+	lzma_end(&stream);
+	if (status == LZMA_STREAM_END)
+		return elf_file__adopt(file, out.data, out.length);
+	outbuf__exit(&out);
+	return status == LZMA_MEM_ERROR ? -ENOMEM : -ENOENT;
+}
+
+static int find_nothing(Dwfl_Module *module UNUSED, void **data UNUSED, const char *name UNUSED,
+			Dwarf_Addr base UNUSED, const char *path UNUSED, const char *link UNUSED,
+			GElf_Word crc UNUSED, char **found UNUSED)
+{
+	return -1;
+}
+
+int elf_file__relocate(struct image_file *file)
+{
+	static const Dwfl_Callbacks callbacks = {
+		.find_debuginfo = find_nothing,
+		.section_address = dwfl_offline_section_address,
+	};
+	int fd = open_plain_file(file->path);
+	Dwarf_Addr bias;
+
+	if (fd < 0)
+		return fd;
+	errno = 0;
+
+	Dwfl *dwfl = dwfl_begin(&callbacks);
+	Dwfl_Module *module = dwfl_report_offline(dwfl, "", file->path, fd);
+	Dwarf *dwarf = NULL;
+
+	if (!module)
+		close(fd);
+	else if (!dwfl_report_end(dwfl, NULL, NULL))
+		dwarf = dwfl_module_getdwarf(module, &bias);
+	if (!dwarf) {
+		int err = errno == ENOMEM ? -ENOMEM : -ENOENT;
+
+		dwfl_end(dwfl);
+		return err;
+	}
+	elf_end(file->elf);
+	file->elf = dwarf_getelf(dwarf);
+	file->dwfl = dwfl;
+	return 0;
+}
+
+void image_file__close(struct image_file *file)
+{
+	if (file->dwfl)
+		dwfl_end(file->dwfl);
+	else
+		elf_end(file->elf);
+	free(file->path);
+	free(file->memory);
+	*file = (struct image_file){};
+}
+
+const char *elf__section_name(Elf *elf, Elf_Scn *section, GElf_Shdr *header)
+{
+	const char *name = NULL;
+	size_t names;
+
+	if (!gelf_getshdr(section, header))
+		*header = (GElf_Shdr){};
+	else if (!elf_getshdrstrndx(elf, &names))
+		name = elf_strptr(elf, names, header->sh_name);
+	return name ?: "";
+}
+
+Elf_Scn *elf__section(Elf *elf, const char *name, GElf_Shdr *header)
+{
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+		if (!strcmp(elf__section_name(elf, section, header), name) &&
+		    header->sh_type != SHT_NOBITS && header->sh_size)
+			return section;
+	}
+	return NULL;
+}
+
+bool elf__has_dwarf(Elf *elf)
+{
+	GElf_Shdr header;
+
+	return elf__section(elf, ".debug_info", &header) ||
+	       elf__section(elf, ".zdebug_info", &header);
+}
+
+bool elf__has_symtab(Elf *elf)
+{
+	GElf_Shdr header;
+
+	return elf__section(elf, ".symtab", &header);
+}
+
+void build_id__format(char text[BUILD_ID_TEXT_SIZE], const void *bytes, size_t size)
+{
+	text[0] = 0;
+	for (size_t i = 0; size <= BUILD_ID_TEXT_SIZE / 2 && i < size; i++)
+		snprintf(text + 2 * i, 3, "%02x", ((const u8 *)bytes)[i]);
+}
+
+void elf__build_id(Elf *elf, char text[BUILD_ID_TEXT_SIZE])
+{
+	const void *bytes = NULL;
+	ssize_t size = dwelf_elf_gnu_build_id(elf, &bytes);
+
+	build_id__format(text, bytes, size > 0 ? size : 0);
+}

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* All the work for one image. It runs on the pool, and does not touch the profile. */
+#ifndef FLAME_SYMBOLS_IMAGE_JOB_H
+#define FLAME_SYMBOLS_IMAGE_JOB_H
+
+#include "symbols/symbolizer.h"
+#include "symbols/unit.h"
+
+struct hint {
+	string_id symbol; /* 0 if there is no hint */
+	u32 distance;
+};
+
+/* What all jobs share. Hints do not change once a job is asked to resolve. */
+struct job_context {
+	const struct search_paths *paths;
+	bool inlines, lines;
+	struct work_pool pool;
+	struct string_pool hinted_symbols;
+	ARRAY(struct hint) hints; /* by location */
+};
+
+struct batch_job {
+	struct hit_batch batch;
+	struct image_job *image;
+	struct task task;
+	int error;
+};
+
+struct segment {
+	u64 offset, size, address;
+};
+
+struct image_job {
+	struct job_context *context;
+	struct image_ref ref; /* its strings follow the struct */
+	enum image_state state;
+	int error;
+
+	/* The caller adds the hits, with offsets for addresses. */
+	ARRAY(struct hit) hits;
+	ARRAY(struct batch_job) batches;
+	bool trust_hints; /* where we have no symbol */
+
+	struct task load, resolve;
+	bool prefetched;
+	u32 nr_awaited; /* of the prefetch and the call to resolve; later, of the batches */
+	struct image_file code, debug, mini;
+	ARRAY(struct segment) segments;
+	struct symbol_table symbols, stubs;
+	struct debug_info info;
+};
+
+/* NULL when out of memory. */
+struct image_job *image_job__new(struct job_context *context, const struct image_ref *ref);
+void image_job__free(struct image_job *job);
+
+/* Starts to open and inflate the files. */
+void image_job__prefetch(struct image_job *job);
+
+/* Starts to resolve the hits. The results are there once the pool is drained. */
+void image_job__resolve(struct image_job *job);
+
+#endif

@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The places of vmlinux and of modules. */
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "symbols/search.h"
+
+bool image_ref__is_core_kernel(const struct image_ref *ref)
+{
+	return ref->kind == IMAGE_KERNEL &&
+	       (ref->kernel_text || !strncmp(ref->path, "[kernel.kallsyms]", 17));
+}
+
+/* A recording from a pipe has no build ids, but the running kernel knows its own. */
+static void read_running_build_id(char text[BUILD_ID_TEXT_SIZE])
+{
+	int fd = open("/sys/kernel/notes", O_RDONLY | O_CLOEXEC);
+	char notes[4096];
+	Elf32_Nhdr note;
+
+	if (fd < 0)
+		return;
+
+	ssize_t size = read(fd, notes, sizeof(notes));
+
+	close(fd);
+	for (s64 at = 0; at + (s64)sizeof(note) <= size;) {
+		memcpy(&note, notes + at, sizeof(note));
+
+		s64 name = at + (s64)sizeof(note), value = name + ((note.n_namesz + 3LL) & ~3);
+
+		at = value + ((note.n_descsz + 3LL) & ~3);
+		if (at <= size && note.n_type == NT_GNU_BUILD_ID && note.n_namesz == 4 &&
+		    !memcmp(notes + name, "GNU", 4))
+			build_id__format(text, notes + value, note.n_descsz);
+	}
+}
+
+static void try_vmlinux(struct search *search)
+{
+	const struct search_paths *paths = search->paths;
+	const char *release = paths->kernel_release;
+
+	if (paths->vmlinux) {
+		if (paths->symfs)
+			search__try(search, "%s/%s", paths->symfs, paths->vmlinux);
+		search__try(search, "%s", paths->vmlinux);
+	}
+	if (!*search->build_id && paths->same_machine)
+		read_running_build_id(search->build_id);
+	search__try_cache(search, "elf");
+	if (*search->build_id) {
+		search__try(search, "vmlinux");
+		search__try_roots(search, "/boot/vmlinux");
+	}
+	if (release && *release && !strchr(release, '/')) {
+		search__try_roots(search, "/boot/vmlinux-%s", release);
+		search__try_roots(search, DEBUG_DIR "/boot/vmlinux-%s", release);
+		search__try_roots(search, "/lib/modules/%s/build/vmlinux", release);
+		search__try_roots(search, DEBUG_DIR "/lib/modules/%s/vmlinux", release);
+		search__try_roots(search, DEBUG_DIR "/boot/vmlinux-%s.debug", release);
+	}
+}
+
+static void try_module(struct search *search, const char *path)
+{
+	const char *extension = strstr(basename(path), ".ko");
+
+	search__try_cache(search, "elf");
+	if (!extension || strlen(path) >= PATH_MAX)
+		return;
+
+	/* Without the ".xz" or ".zst": a module with debug info is not installed compressed. */
+	int length = (int)(extension - path) + 3;
+
+	search__try_roots(search, "%.*s", length, path);
+	search__try_roots(search, DEBUG_DIR "%.*s", length, path);
+	search__try_roots(search, DEBUG_DIR "%.*s.debug", length, path);
+	if (!strncmp(path, "/usr/", 5))
+		search__try_roots(search, DEBUG_DIR "%.*s", length - 4, path + 4);
+}
+
+void search__try_kernel(struct search *search, const struct image_ref *ref)
+{
+	if (image_ref__is_core_kernel(ref))
+		try_vmlinux(search);
+	else
+		try_module(search, ref->path);
+	search__try_cache(search, "debug");
+	search__try_build_id(search);
+	search__try_debuginfod(search, "debuginfo");
+}

@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "symbols/work_pool.h"
+
+#include <sched.h>
+#include <signal.h>
+
+/* For the demangler, which recurses. It is only address space. */
+#define STACK_SIZE (8 << 20)
+
+void work_pool__init(struct work_pool *pool)
+{
+	cpu_set_t cpus;
+	u32 nr = sched_getaffinity(0, sizeof(cpus), &cpus) ? MAX_WORKERS : CPU_COUNT(&cpus);
+
+	*pool = (struct work_pool){
+		.lock = PTHREAD_MUTEX_INITIALIZER,
+		.changed = PTHREAD_COND_INITIALIZER,
+		.max_threads = (nr < MAX_WORKERS ? nr : MAX_WORKERS) - 1,
+	};
+}
+
+/* Runs one task, or waits for a change. The lock is held before and after. */
+static void step(struct work_pool *pool)
+{
+	struct task *task = pool->first;
+
+	if (!task) {
+		pool->nr_idle++;
+		pthread_cond_wait(&pool->changed, &pool->lock);
+		pool->nr_idle--;
+		return;
+	}
+	pool->first = task->next;
+	pool->nr_running++;
+	pthread_mutex_unlock(&pool->lock);
+	task->run(task);
+	pthread_mutex_lock(&pool->lock);
+	if (!--pool->nr_running && !pool->first)
+		pthread_cond_broadcast(&pool->changed);
+}
+
+static void *work(void *context)
+{
+	struct work_pool *pool = context;
+
+	pthread_mutex_lock(&pool->lock);
+	while (!pool->closing)
+		step(pool);
+	pthread_mutex_unlock(&pool->lock);
+	return NULL;
+}
+
+static void add_thread(struct work_pool *pool)
+{
+	pthread_attr_t attributes;
+	sigset_t all, before;
+
+	if (pthread_attr_init(&attributes))
+		return;
+	pthread_attr_setstacksize(&attributes, STACK_SIZE);
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+	if (!pthread_create(&pool->threads[pool->nr_threads], &attributes, work, pool))
+		pool->nr_threads++;
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	pthread_attr_destroy(&attributes);
+}
+
+void work_pool__submit(struct work_pool *pool, struct task *task, bool urgent)
+{
+	pthread_mutex_lock(&pool->lock);
+
+	bool backlog = pool->first || !pool->nr_idle;
+
+	task->next = urgent ? pool->first : NULL;
+	if (urgent || !pool->first)
+		pool->first = task;
+	else
+		pool->last->next = task;
+	if (!task->next)
+		pool->last = task;
+	if (backlog && pool->nr_threads < pool->max_threads && !pool->closing)
+		add_thread(pool);
+	pthread_cond_signal(&pool->changed);
+	pthread_mutex_unlock(&pool->lock);
+}
+
+void work_pool__drain(struct work_pool *pool)
+{
+	pthread_mutex_lock(&pool->lock);
+	while (pool->first || pool->nr_running)
+		step(pool);
+	pthread_mutex_unlock(&pool->lock);
+}
+
+void work_pool__exit(struct work_pool *pool)
+{
+	pthread_mutex_lock(&pool->lock);
+	pool->closing = true;
+	pthread_cond_broadcast(&pool->changed);
+	pthread_mutex_unlock(&pool->lock);
+	for (u32 i = 0; i < pool->nr_threads; i++)
+		pthread_join(pool->threads[i], NULL);
+	pool->nr_threads = 0;
+}
