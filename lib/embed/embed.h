@@ -7,10 +7,19 @@
 #include "base/outbuf.h"
 #include "profile/profile.h"
 
-/* Writes the XML element that holds all of @profile. Returns 0 or a negative errno. */
+/*
+ * Writes the XML element that holds all of @profile. Returns 0 or a negative
+ * errno. It writes nothing that a reader would refuse: -EFBIG is for a profile
+ * past the format's limits, and -EINVAL for one that is not complete, or whose
+ * timeline is not sorted.
+ */
 int embed__write(const struct profile *profile, struct outbuf *out);
 
-/* Finds that element in @svg and fills @profile, which is fresh from profile__init(). */
+/*
+ * Finds that element in @svg and fills @profile, which is fresh from
+ * profile__init() and keeps its timeline's budget. Returns 0, -ENOMEM, or with a
+ * message: -ENOENT (no such element), -ENOTSUP (newer), -EFBIG, -EINVAL (damaged).
+ */
 int embed__read(const char *svg, size_t size, struct profile *profile, struct error *error);
 
 #endif
