@@ -12,9 +12,11 @@
  *
  * - Equal events are added; weights are scaled to the larger number of decimals.
  * - The timeline keeps to @into's budget, so set that first, and call
- *   timeline__sort() after the last merge.
+ *   timeline__sort() after the last merge. Profiles are placed by their dates, or
+ *   else by their clocks; the lines of folded text follow one another.
  * - Facts that differ are listed, the date is the earliest, and the duration the
- *   longest. Equal notices become one. Settings are those of the first profile.
+ *   longest. Equal notices become one, with their share of the whole. Settings
+ *   are those of the first profile.
  *
  * Returns 0 or -ENOMEM, after which @into is good only for profile__exit().
  */
