@@ -297,7 +297,8 @@ int debug_info__init(struct debug_info *info, const struct image_file *file,
 		     const struct search_paths *paths, const struct image_ref *ref, bool lines)
 {
 	GElf_Shdr header;
-	Elf_Data *link = elf_rawdata(elf__section(file->elf, ".gnu_debugaltlink", &header), NULL);
+	Elf_Data *link =
+		elf_rawdata(elf__find_section(file->elf, ".gnu_debugaltlink", &header), NULL);
 	int err = 0;
 
 	*info = (struct debug_info){

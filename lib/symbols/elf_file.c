@@ -87,7 +87,7 @@ int elf_file__adopt(struct image_file *file, void *memory, size_t size)
 int elf_file__open_mini(struct image_file *file, Elf *code)
 {
 	GElf_Shdr header;
-	Elf_Data *packed = elf_rawdata(elf__section(code, ".gnu_debugdata", &header), NULL);
+	Elf_Data *packed = elf_rawdata(elf__find_section(code, ".gnu_debugdata", &header), NULL);
 	struct outbuf out = { .fd = OUTBUF_MEMORY };
 	const size_t step = 1 << 16;
 
@@ -174,7 +174,7 @@ const char *elf__section_name(Elf *elf, Elf_Scn *section, GElf_Shdr *header)
 	return name ?: "";
 }
 
-Elf_Scn *elf__section(Elf *elf, const char *name, GElf_Shdr *header)
+Elf_Scn *elf__find_section(Elf *elf, const char *name, GElf_Shdr *header)
 {
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
 		if (!strcmp(elf__section_name(elf, section, header), name) &&
@@ -188,15 +188,15 @@ bool elf__has_dwarf(Elf *elf)
 {
 	GElf_Shdr header;
 
-	return elf__section(elf, ".debug_info", &header) ||
-	       elf__section(elf, ".zdebug_info", &header);
+	return elf__find_section(elf, ".debug_info", &header) ||
+	       elf__find_section(elf, ".zdebug_info", &header);
 }
 
 bool elf__has_symtab(Elf *elf)
 {
 	GElf_Shdr header;
 
-	return elf__section(elf, ".symtab", &header);
+	return elf__find_section(elf, ".symtab", &header);
 }
 
 void build_id__format(char text[BUILD_ID_TEXT_SIZE], const void *bytes, size_t size)

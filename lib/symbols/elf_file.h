@@ -35,7 +35,7 @@ int elf_file__relocate(struct image_file *file);
 const char *elf__section_name(Elf *elf, Elf_Scn *section, GElf_Shdr *header);
 
 /* The section of that name, if it has content. */
-Elf_Scn *elf__section(Elf *elf, const char *name, GElf_Shdr *header);
+Elf_Scn *elf__find_section(Elf *elf, const char *name, GElf_Shdr *header);
 
 bool elf__has_dwarf(Elf *elf);
 bool elf__has_symtab(Elf *elf);

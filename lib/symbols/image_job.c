@@ -120,7 +120,7 @@ static int address_of_hint(struct image_job *job, struct hit *hit)
 static u64 kernel_text(Elf *elf)
 {
 	GElf_Shdr header;
-	Elf_Data *symbols = elf_getdata(elf__section(elf, ".symtab", &header), NULL);
+	Elf_Data *symbols = elf_getdata(elf__find_section(elf, ".symtab", &header), NULL);
 	GElf_Sym symbol;
 
 	for (int i = symbols ? (int)header.sh_info : 0; gelf_getsym(symbols, i, &symbol); i++) {

@@ -94,7 +94,7 @@ static u64 decode_stub(const struct plt *plt, const u8 *code, u32 size, u64 addr
 static int decode_section(struct plt *plt, const char *name)
 {
 	GElf_Shdr header;
-	Elf_Data *data = elf_rawdata(elf__section(plt->elf, name, &header), NULL);
+	Elf_Data *data = elf_rawdata(elf__find_section(plt->elf, name, &header), NULL);
 
 	if (!data || data->d_size < 8)
 		return 0;
@@ -126,7 +126,7 @@ static int count_off_stubs(struct plt *plt)
 	GElf_Rela relocation;
 	GElf_Shdr header;
 
-	if (!elf__section(plt->elf, ".plt", &header))
+	if (!elf__find_section(plt->elf, ".plt", &header))
 		return 0;
 	for (int i = 0; read_relocation(plt->jump_slots, i, &relocation); i++) {
 		u32 type = GELF_R_TYPE(relocation.r_info);
@@ -158,12 +158,13 @@ static int find_stubs(struct plt *plt)
 	static const char *const sections[] = { ".plt", ".plt.sec", ".plt.got", ".iplt" };
 	GElf_Shdr header;
 
-	plt->jump_slots = elf_getdata(elf__section(plt->elf, ".rela.plt", &header) ?:
-					      elf__section(plt->elf, ".rel.plt", &header),
+	plt->jump_slots = elf_getdata(elf__find_section(plt->elf, ".rela.plt", &header) ?:
+					      elf__find_section(plt->elf, ".rel.plt", &header),
 				      NULL);
 	if (plt->machine->stub_size)
 		return count_off_stubs(plt);
-	if (elf__section(plt->elf, ".got.plt", &header) || elf__section(plt->elf, ".got", &header))
+	if (elf__find_section(plt->elf, ".got.plt", &header) ||
+	    elf__find_section(plt->elf, ".got", &header))
 		plt->got = header.sh_addr;
 	for (size_t i = 0; i < ARRAY_SIZE(sections); i++) {
 		if (decode_section(plt, sections[i]))
