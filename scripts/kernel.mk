@@ -52,11 +52,13 @@ PERF_FLAGS ?= NO_LIBPERL=1 NO_LIBPYTHON=1 NO_LIBBPF=1 NO_JVMTI=1 NO_SLANG=1 NO_L
 # the newest. The prefix makes it look for filters and scripts where `make install` puts them.
 define build_perf
 	$(call say,PATCH,$(@D)/linux)\
-	series=$$(sed -nE 's/^(VERSION|PATCHLEVEL) = //p' $(@D)/linux/Makefile | paste -sd.); \
-	[ -d patches/$$series ] || series=$(lastword $(PATCHED_SERIES)); \
+	version=$$(sed -nE 's/^(VERSION|PATCHLEVEL|SUBLEVEL) = //p' $(@D)/linux/Makefile | paste -sd.); \
+	echo "#define PERF_VERSION \"$$version\"" >$(@D)/linux/PERF-VERSION-FILE; \
+	series=$${version%.*}; [ -d patches/$$series ] || series=$(lastword $(PATCHED_SERIES)); \
 	cat patches/$$series/*.patch | patch -s -p1 -d $(@D)/linux
 	+$(call say,MAKE,$@ (a minute or two))$(KERNEL_MAKE) -C $(@D)/linux/tools/perf \
-		O=$(abspath $(@D)) prefix=$(prefix) perfexecdir=$(perfexecdir) $(PERF_FLAGS) perf \
+		-f Makefile.perf $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) O=$(abspath $(@D)) \
+		prefix=$(prefix) perfexecdir=$(perfexecdir) $(PERF_FLAGS) $(abspath $@) \
 		>$(@D)/make.log 2>&1 || { tail -n 30 $(@D)/make.log; false; }
 	$(Q)touch $@
 endef

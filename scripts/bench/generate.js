@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// generate.js KIND [ARGUMENT...]: the inputs that cannot be recorded, as C or as a script for synth.
+import { execFileSync } from 'node:child_process';
+
+const range = (length) => Array.from({ length }, (_, i) => i);
+const hex = (number) => `0x${number.toString(16)}`;
+
+function symbols(path) {
+	const text = execFileSync('nm', ['-n', '--defined-only', path], { encoding: 'utf8', maxBuffer: Infinity });
+
+	return text.trim().split('\n').map((line) => line.split(' '))
+		.map(([address, kind, name]) => ({ address: BigInt(`0x${address}`), kind, name }));
+}
+
+const kinds = {
+	// A compile unit with no global symbol, so that it can be linked many times.
+	ballast: () => [
+		...range(2000).map((i) => `struct s${i} { long ${range(10).map((j) => `m${j}`)}; };`),
+		`struct all { ${range(2000).map((i) => `struct s${i} *p${i};`).join(' ')} };`,
+		'__attribute__((used)) static long first(struct all *all) { return all->p1->m1; }',
+	],
+
+	// A million allocations on 256 stacks, 5 deep, in the static build of deep.c.
+	tracepoint(path) {
+		const all = symbols(path);
+		const [main, first] = ['main', 'accept_peer'].map((wanted) => all.findIndex(({ name }) => name === wanted));
+		const inside = (index) => hex(all[index].address + 8n);
+		const chain = (i) => [first, first + (i & 15), first + (i >> 4), first + 1, main].map(inside);
+
+		return [
+			'event name=kmem:kmalloc sample=callchain fields=u64:ptr,u64:bytes_req,u64:bytes_alloc',
+			'comm name=lean',
+			`mmap2 path=${encodeURI(path)} start=0x400000 size=0x100000 offset=0`,
+			...range(10000).map((i) =>
+				`sample chain=u,${chain((i * 37) % 256)} period=1 .bytes_alloc=${16 << (i % 7)} repeat=100` +
+				(i % 10 ? '' : '\nround')),
+		];
+	},
+
+	// 20,000 samples in that many functions, evenly spread over the kernel's text.
+	kernel(path, count) {
+		const all = symbols(path);
+		const [start, end] = ['_text', '_etext'].map((wanted) => all.find(({ name }) => name === wanted).address);
+		const text = all.filter(({ address, kind }) => kind === 'T' && address >= start && address < end);
+
+		return [
+			'event name=cpu-clock sample=callchain',
+			`mmap kernel pid=-1 path=[kernel.kallsyms]_text start=${hex(start)} size=${hex(end - start)} offset=${hex(start)}`,
+			'comm pid=100 name=worker',
+			...range(count).map((i) =>
+				`sample chain=k,${hex(text[Math.floor(((i + 0.5) * text.length) / count)].address + 5n)} repeat=${20000 / count}`),
+		];
+	},
+};
+
+const [kind, ...args] = process.argv.slice(2);
+console.log(kinds[kind](...args).join('\n'));
