@@ -4,9 +4,12 @@
 #include <dwarf.h>
 #include <libdeflate.h>
 #include <setjmp.h>
+#include <sys/mman.h>
 #include <zstd.h>
 
 #include "symbols/search.h"
+
+#define HUGE_PAGE ((size_t)2 << 20)
 
 #ifndef ELFCOMPRESS_ZSTD
 #define ELFCOMPRESS_ZSTD 2
@@ -41,6 +44,20 @@ static int unpack(u32 method, const void *from, size_t from_size, void *to, size
 	return failed ? -ENOENT : 0;
 }
 
+/* Faulting in small pages would take a third as long as the inflating. */
+static void *allocate_section(size_t size)
+{
+	if (size < HUGE_PAGE / 4)
+		return malloc(size);
+	size = (size + HUGE_PAGE - 1) & -HUGE_PAGE;
+
+	void *bytes = size ? aligned_alloc(HUGE_PAGE, size) : NULL;
+
+	if (bytes)
+		madvise(bytes, size, MADV_HUGEPAGE);
+	return bytes;
+}
+
 /* Not elf_compress(): that takes three times as long, and knows zstd only from 0.189. */
 static int inflate_section(struct debug_info *info, Elf *elf, Elf_Scn *section, GElf_Shdr *header)
 {
@@ -53,7 +70,7 @@ static int inflate_section(struct debug_info *info, Elf *elf, Elf_Scn *section, 
 	    packing.ch_size / MAX_INFLATED_RATIO > data->d_size)
 		return -ENOENT;
 
-	void *bytes = array__reserve(&info->inflated, 1) ? NULL : malloc(packing.ch_size);
+	void *bytes = array__reserve(&info->inflated, 1) ? NULL : allocate_section(packing.ch_size);
 
 	if (!bytes)
 		return -ENOMEM;
@@ -293,6 +310,45 @@ int debug_info__find_unit(struct debug_info *info, u64 address, Dwarf_Off *unit)
 	return err;
 }
 
+u64 debug_info__unit_size(const struct debug_info *info, Dwarf_Off unit)
+{
+	Dwarf *dwarf = info->readers[0].dwarf;
+	Dwarf_Off next;
+	Dwarf_Die top;
+
+	if (!unit || !dwarf_offdie(dwarf, unit, &top) ||
+	    dwarf_nextcu(dwarf, unit - dwarf_cuoffset(&top), &next, NULL, NULL, NULL, NULL))
+		return 0;
+	/* A skeleton stands for a unit in a file of its own. */
+	return dwarf_haschildren(&top) > 0 ? next - unit : UINT32_MAX;
+}
+
+/* libdw has inflated a section with the old kind of name. */
+static struct bytes section_bytes(Elf *elf, const char *name, const char *old_name)
+{
+	GElf_Shdr header;
+	Elf_Data *data = elf_getdata(elf__find_section(elf, name, &header) ?:
+					     elf__find_section(elf, old_name, &header),
+				     NULL);
+
+	if (!data || !data->d_buf)
+		return (struct bytes){};
+	return (struct bytes){ data->d_buf, (const u8 *)data->d_buf + data->d_size };
+}
+
+static void find_line_sections(struct debug_info *info)
+{
+	GElf_Ehdr header;
+
+	info->lines = (struct line_sections){
+		.line = section_bytes(info->elf, ".debug_line", ".zdebug_line"),
+		.line_str = section_bytes(info->elf, ".debug_line_str", ".zdebug_line_str"),
+		.str = section_bytes(info->elf, ".debug_str", ".zdebug_str"),
+		.big_endian =
+			gelf_getehdr(info->elf, &header) && header.e_ident[EI_DATA] == ELFDATA2MSB,
+	};
+}
+
 int debug_info__init(struct debug_info *info, const struct image_file *file,
 		     const struct search_paths *paths, const struct image_ref *ref, bool lines)
 {
@@ -314,8 +370,10 @@ int debug_info__init(struct debug_info *info, const struct image_file *file,
 			      debug_info__read(info, read_aranges, info);
 	if (!err && !info->ranges.nr)
 		err = add_unlisted_units(info);
-	if (!err && info->ranges.nr)
+	if (!err && info->ranges.nr) {
+		find_line_sections(info);
 		return 0;
+	}
 	debug_info__exit(info);
 	return err == -ENOMEM ? err : -ENOENT;
 }

@@ -6,6 +6,7 @@
 #include <elfutils/libdw.h>
 
 #include "symbols/image_file.h"
+#include "symbols/line_table.h"
 #include "symbols/work_pool.h"
 
 /* libdw fills caches without a lock, so each thread reads through a handle of its own. */
@@ -24,6 +25,7 @@ struct debug_info {
 	struct image_file alt;
 	u64 code_start; /* ranges below it are of code that the linker discarded */
 	ARRAY(void *) inflated;
+	struct line_sections lines;
 	ARRAY(struct unit_range) ranges; /* sorted and disjoint */
 	bool all_units; /* ->ranges has the units that .debug_aranges leaves out, too */
 	pthread_mutex_t lock;
@@ -40,6 +42,9 @@ void debug_info__exit(struct debug_info *info);
 
 /* Sets *@unit, to 0 if there is none. For one thread at a time. Returns 0 or -ENOMEM. */
 int debug_info__find_unit(struct debug_info *info, u64 address, Dwarf_Off *unit);
+
+/* About how many bytes a unit from debug_info__find_unit() has. For one thread at a time. */
+u64 debug_info__unit_size(const struct debug_info *info, Dwarf_Off unit);
 
 /*
  * Calls @read with a handle that no other thread is using. Returns its result,

@@ -4,8 +4,8 @@
 #include "symbols/search.h"
 
 #define NO_ADDRESS UINT64_MAX
-/* A thread's first use of a file's DWARF has a cost, which so many units should repay. */
-#define MAX_BATCHES 32
+/* A thread's first use of a file's DWARF has a cost, which so many bytes of units repay. */
+#define BATCH_SIZE (512 << 10)
 
 static int read_segments(struct image_job *job)
 {
@@ -212,28 +212,26 @@ static void run_batch(struct task *task)
 	if (!part->error && job->info.elf)
 		part->error = hit_batch__read_units(&part->batch, &job->info, &job->symbols,
 						    job->context->inlines, job->context->lines);
-	if (arrive(job))
+	/* Closing takes time, so it is put off for the images whose number is bounded. */
+	if (arrive(job) && !job->prefetched)
 		unload(job);
 }
 
 /* Whole units go into batches, in a way that does not depend on the number of threads. */
 static int make_batches(struct image_job *job)
 {
-	struct hit *hits = job->hits.at;
-	u32 nr_units = 0, seen = 0;
+	u64 size = BATCH_SIZE;
 
 	array__sort(&job->hits, compare_hits);
-	for (u32 i = 1; i < job->hits.nr; i++)
-		nr_units += hits[i].unit != hits[i - 1].unit;
-	for (u32 i = 0; i < job->hits.nr; i++) {
-		struct batch_job part = { .batch.hits = hits + i,
-					  .image = job,
-					  .task.run = run_batch };
+	array__for_each(hit, &job->hits) {
+		struct batch_job part = { .batch.hits = hit, .image = job, .task.run = run_batch };
 
-		if ((!i || hits[i].unit != hits[i - 1].unit) &&
-		    seen++ % (nr_units / MAX_BATCHES + 1) == 0 &&
-		    array__push(&job->batches, part) < 0)
-			return -ENOMEM;
+		if (hit == job->hits.at || hit->unit != hit[-1].unit) {
+			if (size >= BATCH_SIZE && array__push(&job->batches, part) < 0)
+				return -ENOMEM;
+			size = (size < BATCH_SIZE ? size : 0) +
+			       debug_info__unit_size(&job->info, hit->unit);
+		}
 		job->batches.at[job->batches.nr - 1].batch.nr_hits++;
 	}
 	return 0;

@@ -17,13 +17,13 @@ struct level {
 };
 
 struct known_name {
-	const void *key; /* a DIE, or a file name of libdw's */
-	string_id name;
+	const void *origin;
+	int name;
 };
 
 struct walk {
 	struct hit_batch *batch;
-	u64 code_start;
+	const struct debug_info *info;
 	bool inlines, lines;
 	struct die_namer namer;
 	TABLE(struct known_name) names;
@@ -33,7 +33,8 @@ struct walk {
 	struct hit *hits, *end;
 	u32 nr_unplaced;
 	const char *directory;
-	Dwarf_Files *files;
+	struct line_table table;
+	ARRAY(string_id) paths; /* of its files; 0 until needed */
 	ARRAY(Dwarf_Die) dies; /* of its scopes */
 	ARRAY(struct level) levels;
 };
@@ -60,7 +61,7 @@ static int claim_hits(struct walk *walk, Dwarf_Die *die, u32 outer, bool note_co
 	Dwarf_Addr base, start, end;
 
 	for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;) {
-		if (start < walk->code_start)
+		if (start < walk->info->code_start)
 			continue;
 		if (note_copy && die_namer__add_copy(&walk->namer, die, start))
 			return -ENOMEM;
@@ -144,23 +145,12 @@ static int walk_unit(struct walk *walk, Dwarf_Die *top, bool thorough)
 	}
 }
 
-/* The id of the name that @key has, -ENOENT if it is yet to be made, or -ENOMEM. */
-static int recall(struct walk *walk, const void *key)
-{
-	int row = table__find(&walk->names, &key, sizeof(key));
-
-	walk->text.length = 0;
-	return row < 0 ? row : (int)walk->names.at[row].name;
-}
-
-/* Makes ->text the name of @key. Returns its id or -ENOMEM. */
-static int remember(struct walk *walk, const void *key)
+/* Returns the id of ->text, or -ENOMEM. */
+static int intern_text(struct walk *walk)
 {
 	const char *text = outbuf__string(&walk->text);
-	int id = text ? string_pool__add(&walk->batch->strings, text) : -ENOMEM;
-	struct known_name known = { key, id };
 
-	return id < 0 || table__intern(&walk->names, &known, sizeof(key)) < 0 ? -ENOMEM : id;
+	return text ? string_pool__add(&walk->batch->strings, text) : -ENOMEM;
 }
 
 static int function_name(struct walk *walk, Dwarf_Die *die)
@@ -169,41 +159,34 @@ static int function_name(struct walk *walk, Dwarf_Die *die)
 
 	die__to_origin(&origin);
 
-	int id = recall(walk, origin.addr);
+	struct known_name unknown = { origin.addr, -ENOENT };
+	int row = table__intern(&walk->names, &unknown, sizeof(unknown.origin));
 
-	if (id != -ENOENT)
-		return id;
-	die_namer__name(&walk->namer, die, &walk->text);
-	return remember(walk, origin.addr);
-}
-
-/* Joins @path to the compile directory, and drops the "." parts. ".." may cross a link, so stays.
- */
-static void source_path__put(struct outbuf *out, const char *directory, const char *path)
-{
-	size_t length = directory ? strlen(directory) : 0;
-
-	/* libdw has joined the names that are directly in the compile directory. */
-	if (length && path[0] != '/' &&
-	    (strncmp(path, directory, length) != 0 || path[length] != '/')) {
-		outbuf__write(out, directory, length - (directory[length - 1] == '/'));
-		outbuf__putc(out, '/');
-		while (!strncmp(path, "./", 2))
-			path += 2;
+	if (row < 0)
+		return row;
+	if (walk->names.at[row].name < 0) {
+		walk->text.length = 0;
+		die_namer__name(&walk->namer, die, &walk->text);
+		walk->names.at[row].name = intern_text(walk);
 	}
-	for (const char *dot; (dot = strstr(path, "/./")); path = dot + 2)
-		outbuf__write(out, path, dot - path);
-	outbuf__puts(out, path);
+	return walk->names.at[row].name;
 }
 
-static int file_name(struct walk *walk, const char *path)
+static int file_name(struct walk *walk, u64 file)
 {
-	int id = path ? recall(walk, path) : 0;
+	if (file >= walk->paths.nr)
+		return 0;
+	if (!walk->paths.at[file]) {
+		walk->text.length = 0;
+		line_table__put_path(&walk->table, file, walk->directory, &walk->text);
 
-	if (id != -ENOENT)
-		return id;
-	source_path__put(&walk->text, walk->directory, path);
-	return remember(walk, path);
+		int id = intern_text(walk);
+
+		if (id < 0)
+			return id;
+		walk->paths.at[file] = id;
+	}
+	return (int)walk->paths.at[file];
 }
 
 static Dwarf_Word number_of(Dwarf_Die *die, unsigned int name, Dwarf_Word otherwise)
@@ -229,10 +212,8 @@ static int describe_scopes(struct walk *walk)
 		Dwarf_Die *die = &walk->dies.at[i];
 		int name = function_name(walk, die), file = 0;
 
-		if (walk->files && scope->outer) {
-			Dwarf_Word index = number_of(die, DW_AT_call_file, UINT_MAX);
-
-			file = file_name(walk, dwarf_filesrc(walk->files, index, NULL, NULL));
+		if (walk->lines && scope->outer) {
+			file = file_name(walk, number_of(die, DW_AT_call_file, UINT64_MAX));
 			scope->call_line = number_of(die, DW_AT_call_line, 0);
 		}
 		if (name < 0 || file < 0)
@@ -245,16 +226,29 @@ static int describe_scopes(struct walk *walk)
 
 static int find_lines(struct walk *walk, Dwarf_Die *top)
 {
-	if (dwarf_getsrcfiles(top, &walk->files, NULL))
-		return 0;
-	for (struct hit *hit = walk->hits; hit < walk->end; hit++) {
-		Dwarf_Line *row = dwarf_getsrc_die(top, hit->address);
-		int line, file = file_name(walk, dwarf_linesrc(row, NULL, NULL));
+	struct line_table *table = &walk->table;
+	struct line_row last = { .ends_sequence = true };
+	struct hit *hit = walk->end;
 
-		if (file < 0)
-			return file;
-		hit->file = file;
-		hit->line = dwarf_lineno(row, &line) ? 0 : line;
+	walk->paths.nr = 0;
+	if (line_table__open(table, &walk->info->lines,
+			     number_of(top, DW_AT_stmt_list, UINT64_MAX)) ||
+	    array__resize(&walk->paths, table->files.nr))
+		return -ENOMEM;
+	for (; line_table__next(table); last = table->row) {
+		u64 address = table->row.address;
+
+		if (last.ends_sequence)
+			hit = address < walk->info->code_start ? walk->end :
+								 first_hit_from(walk, address);
+		for (; hit < walk->end && hit->address < address; hit++) {
+			int file = file_name(walk, last.file);
+
+			if (file < 0)
+				return file;
+			hit->file = file;
+			hit->line = last.line;
+		}
 	}
 	return 0;
 }
@@ -286,7 +280,6 @@ static int read_unit(struct walk *walk, Dwarf_Die *top)
 
 	walk->nr_unplaced = walk->end - walk->hits;
 	walk->directory = string_of(top, DW_AT_comp_dir);
-	walk->files = NULL;
 	walk->dies.nr = 0;
 	if (walk->lines)
 		err = find_lines(walk, top);
@@ -321,7 +314,7 @@ int hit_batch__read_units(struct hit_batch *batch, struct debug_info *info,
 {
 	struct walk walk = {
 		.batch = batch,
-		.code_start = info->code_start,
+		.info = info,
 		.inlines = inlines,
 		.lines = lines,
 		.namer.symbols = symbols,
@@ -332,6 +325,8 @@ int hit_batch__read_units(struct hit_batch *batch, struct debug_info *info,
 	die_namer__exit(&walk.namer);
 	table__exit(&walk.names);
 	outbuf__exit(&walk.text);
+	line_table__exit(&walk.table);
+	array__exit(&walk.paths);
 	array__exit(&walk.dies);
 	array__exit(&walk.levels);
 	return err ? -ENOMEM : 0;
