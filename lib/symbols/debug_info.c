@@ -2,122 +2,9 @@
 #include "symbols/debug_info.h"
 
 #include <dwarf.h>
-#include <libdeflate.h>
 #include <setjmp.h>
-#include <sys/mman.h>
-#include <zstd.h>
 
 #include "symbols/search.h"
-
-#define HUGE_PAGE ((size_t)2 << 20)
-
-#ifndef ELFCOMPRESS_ZSTD
-#define ELFCOMPRESS_ZSTD 2
-#endif
-
-static bool is_needed(const char *kind, bool lines)
-{
-	static const char *const needed[] = { "abbrev", "addr",	       "aranges",
-					      "info",	"line_str",    "rnglists",
-					      "ranges", "str_offsets", "str" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(needed); i++) {
-		if (!strcmp(kind, needed[i]))
-			return true;
-	}
-	return !strcmp(kind, "types") || (lines && !strcmp(kind, "line"));
-}
-
-static int unpack(u32 method, const void *from, size_t from_size, void *to, size_t size)
-{
-	if (method == ELFCOMPRESS_ZSTD)
-		return ZSTD_decompress(to, size, from, from_size) == size ? 0 : -ENOENT;
-
-	struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-
-	if (!inflater)
-		return -ENOMEM;
-
-	bool failed = libdeflate_zlib_decompress(inflater, from, from_size, to, size, NULL);
-
-	libdeflate_free_decompressor(inflater);
-	return failed ? -ENOENT : 0;
-}
-
-/* Faulting in small pages would take a third as long as the inflating. */
-static void *allocate_section(size_t size)
-{
-	if (size < HUGE_PAGE / 4)
-		return malloc(size);
-	size = (size + HUGE_PAGE - 1) & -HUGE_PAGE;
-
-	void *bytes = size ? aligned_alloc(HUGE_PAGE, size) : NULL;
-
-	if (bytes)
-		madvise(bytes, size, MADV_HUGEPAGE);
-	return bytes;
-}
-
-/* Not elf_compress(): that takes three times as long, and knows zstd only from 0.189. */
-static int inflate_section(struct debug_info *info, Elf *elf, Elf_Scn *section, GElf_Shdr *header)
-{
-	size_t skip = gelf_fsize(elf, ELF_T_CHDR, 1, EV_CURRENT);
-	Elf_Data *data = elf_getdata(section, NULL);
-	GElf_Chdr packing;
-
-	if (!data || !gelf_getchdr(section, &packing) || !packing.ch_size ||
-	    packing.ch_size > MAX_INFLATED_SIZE ||
-	    packing.ch_size / MAX_INFLATED_RATIO > data->d_size)
-		return -ENOENT;
-
-	void *bytes = array__reserve(&info->inflated, 1) ? NULL : allocate_section(packing.ch_size);
-
-	if (!bytes)
-		return -ENOMEM;
-	info->inflated.at[info->inflated.nr++] = bytes;
-
-	int err = unpack(packing.ch_type, (char *)data->d_buf + skip, data->d_size - skip, bytes,
-			 packing.ch_size);
-
-	if (err)
-		return err;
-	data->d_buf = bytes;
-	data->d_size = header->sh_size = packing.ch_size;
-	data->d_type = ELF_T_BYTE;
-	header->sh_flags &= ~(u64)SHF_COMPRESSED;
-	return 0;
-}
-
-/*
- * libdw inflates every section that it knows, and opens whatever a link names.
- * So what we do not need is marked as having no content.
- */
-static int prepare_sections(struct debug_info *info, Elf *elf, bool lines)
-{
-	GElf_Shdr header;
-
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-		const char *name = elf__section_name(elf, section, &header);
-		const char *kind = strstr(name, "debug_");
-		int err = 0;
-
-		if ((header.sh_flags & SHF_ALLOC) && (header.sh_flags & SHF_EXECINSTR) &&
-		    header.sh_addr < info->code_start)
-			info->code_start = header.sh_addr;
-		if (header.sh_type == SHT_NOBITS ||
-		    (!kind && strcmp(name, ".gnu_debugaltlink") != 0))
-			continue;
-		if (!kind || !is_needed(kind + strlen("debug_"), lines))
-			header.sh_type = SHT_NOBITS;
-		else if (header.sh_flags & SHF_COMPRESSED)
-			err = inflate_section(info, elf, section, &header);
-		if (err)
-			return err;
-		if (!gelf_update_shdr(section, &header))
-			return -ENOENT;
-	}
-	return 0;
-}
 
 static __thread jmp_buf *escape;
 
@@ -323,30 +210,17 @@ u64 debug_info__unit_size(const struct debug_info *info, Dwarf_Off unit)
 	return dwarf_haschildren(&top) > 0 ? next - unit : UINT32_MAX;
 }
 
-/* libdw has inflated a section with the old kind of name. */
-static struct bytes section_bytes(Elf *elf, const char *name, const char *old_name)
+static u64 lowest_code(Elf *elf)
 {
+	u64 lowest = UINT64_MAX;
 	GElf_Shdr header;
-	Elf_Data *data = elf_getdata(elf__find_section(elf, name, &header) ?:
-					     elf__find_section(elf, old_name, &header),
-				     NULL);
 
-	if (!data || !data->d_buf)
-		return (struct bytes){};
-	return (struct bytes){ data->d_buf, (const u8 *)data->d_buf + data->d_size };
-}
-
-static void find_line_sections(struct debug_info *info)
-{
-	GElf_Ehdr header;
-
-	info->lines = (struct line_sections){
-		.line = section_bytes(info->elf, ".debug_line", ".zdebug_line"),
-		.line_str = section_bytes(info->elf, ".debug_line_str", ".zdebug_line_str"),
-		.str = section_bytes(info->elf, ".debug_str", ".zdebug_str"),
-		.big_endian =
-			gelf_getehdr(info->elf, &header) && header.e_ident[EI_DATA] == ELFDATA2MSB,
-	};
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+		if (gelf_getshdr(section, &header) && (header.sh_flags & SHF_EXECINSTR) &&
+		    header.sh_addr < lowest)
+			lowest = header.sh_addr;
+	}
+	return lowest;
 }
 
 int debug_info__init(struct debug_info *info, const struct image_file *file,
@@ -359,19 +233,19 @@ int debug_info__init(struct debug_info *info, const struct image_file *file,
 
 	*info = (struct debug_info){
 		.elf = file->elf,
-		.code_start = UINT64_MAX,
+		.code_start = lowest_code(file->elf),
 		.lock = PTHREAD_MUTEX_INITIALIZER,
 	};
 	if (link)
 		err = image_file__open_alt(&info->alt, paths, ref, file, link) ?:
-			      prepare_sections(info, info->alt.elf, false);
+			      dwarf_sections__prepare(info->alt.elf, false, &info->inflated);
 	if (!err)
-		err = prepare_sections(info, file->elf, lines) ?:
+		err = dwarf_sections__prepare(file->elf, lines, &info->inflated) ?:
 			      debug_info__read(info, read_aranges, info);
 	if (!err && !info->ranges.nr)
 		err = add_unlisted_units(info);
 	if (!err && info->ranges.nr) {
-		find_line_sections(info);
+		info->lines = dwarf_sections__lines(info->elf);
 		return 0;
 	}
 	debug_info__exit(info);

@@ -5,8 +5,8 @@
 
 #include <elfutils/libdw.h>
 
+#include "symbols/dwarf_sections.h"
 #include "symbols/image_file.h"
-#include "symbols/line_table.h"
 #include "symbols/work_pool.h"
 
 /* libdw fills caches without a lock, so each thread reads through a handle of its own. */
@@ -24,7 +24,7 @@ struct debug_info {
 	Elf *elf; /* the caller's; NULL if there is no usable DWARF */
 	struct image_file alt;
 	u64 code_start; /* ranges below it are of code that the linker discarded */
-	ARRAY(void *) inflated;
+	buffer_list inflated;
 	struct line_sections lines;
 	ARRAY(struct unit_range) ranges; /* sorted and disjoint */
 	bool all_units; /* ->ranges has the units that .debug_aranges leaves out, too */

@@ -9,10 +9,6 @@
 
 #define BUILD_ID_TEXT_SIZE (2 * 64 + 1)
 
-/* Inflating is refused past these. The ratio is the most that deflate can reach. */
-#define MAX_INFLATED_SIZE UINT32_MAX
-#define MAX_INFLATED_RATIO 1032
-
 /*
  * A descriptor for reading, or -ENOENT. What is not a plain file with content,
  * such as a FIFO, a device or an attribute in sysfs, is never opened.

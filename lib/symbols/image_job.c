@@ -1,155 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "symbols/image_job.h"
 
-#include "symbols/search.h"
-
-#define NO_ADDRESS UINT64_MAX
 /* A thread's first use of a file's DWARF has a cost, which so many bytes of units repay. */
 #define BATCH_SIZE (512 << 10)
 
-static int read_segments(struct image_job *job)
-{
-	GElf_Phdr header;
-
-	for (int i = 0; gelf_getphdr(job->code.elf, i, &header); i++) {
-		struct segment segment = { header.p_offset, header.p_filesz, header.p_vaddr };
-
-		if (header.p_type == PT_LOAD && array__push(&job->segments, segment) < 0)
-			return -ENOMEM;
-	}
-	return 0;
-}
-
-static int read_symbols(struct image_job *job, const struct image_file *main)
-{
-	if (!elf__has_symtab(job->debug.elf) && !elf__has_symtab(job->code.elf) &&
-	    elf_file__open_mini(&job->mini, job->code.elf) == -ENOMEM)
-		return -ENOMEM;
-	if (symbol_table__add_file(&job->symbols, main->elf))
-		return -ENOMEM;
-	/* A module's two files do not agree on addresses. */
-	if (job->ref.kind != IMAGE_KERNEL &&
-	    (symbol_table__add_file(&job->symbols, job->mini.elf) ||
-	     (main != &job->code && symbol_table__add_file(&job->symbols, job->code.elf))))
-		return -ENOMEM;
-	symbol_table__sort(&job->symbols);
-	if (symbol_table__add_stubs(&job->stubs, &job->symbols, job->code.elf))
-		return -ENOMEM;
-	symbol_table__sort(&job->stubs);
-	return 0;
-}
-
-static bool is_module(const struct image_job *job)
-{
-	return job->ref.kind == IMAGE_KERNEL && !image_ref__is_core_kernel(&job->ref);
-}
-
-static int load(struct image_job *job)
-{
-	const struct job_context *context = job->context;
-	bool dwarf = context->inlines || context->lines;
-	int err = image_file__open(&job->code, context->paths, &job->ref);
-
-	if (err) {
-		job->state = err == -ESTALE ? IMAGE_CHANGED : IMAGE_NOT_FOUND;
-		return err;
-	}
-	if (!elf__has_symtab(job->code.elf) || (dwarf && !elf__has_dwarf(job->code.elf)))
-		err = image_file__open_debug(&job->debug, context->paths, &job->ref, &job->code);
-	if (err == -ENOMEM)
-		return err;
-
-	struct image_file *main = job->debug.elf ? &job->debug : &job->code;
-	struct image_file *source = elf__has_dwarf(job->code.elf) ? &job->code : main;
-
-	job->state =
-		!dwarf && elf__has_dwarf(source->elf) ? IMAGE_HAS_DEBUG_INFO : IMAGE_NO_DEBUG_INFO;
-	dwarf &= elf__has_dwarf(source->elf);
-	if (is_module(job)) {
-		main = source;
-		err = dwarf ? elf_file__relocate(source) : -ENOENT;
-		if (err)
-			return err;
-	}
-	err = read_segments(job) ?: read_symbols(job, main);
-	if (err || !dwarf)
-		return err;
-	err = debug_info__init(&job->info, source, context->paths, &job->ref, context->lines);
-	if (!err)
-		job->state = IMAGE_HAS_DEBUG_INFO;
-	return err;
-}
-
-static void unload(struct image_job *job)
-{
-	debug_info__exit(&job->info);
-	symbol_table__exit(&job->symbols);
-	symbol_table__exit(&job->stubs);
-	array__exit(&job->segments);
-	image_file__close(&job->mini);
-	image_file__close(&job->debug);
-	image_file__close(&job->code);
-}
-
-static u64 address_of_offset(const struct image_job *job, u64 offset)
-{
-	array__for_each(segment, &job->segments) {
-		if (offset - segment->offset < segment->size)
-			return offset - segment->offset + segment->address;
-	}
-	return NO_ADDRESS;
-}
-
-/* Where a module was loaded says nothing of its sections, but a symbol and a distance do. */
-static int address_of_hint(struct image_job *job, struct hit *hit)
+static int find_address(struct image_job *job, struct hit *hit)
 {
 	const struct job_context *context = job->context;
 	struct hint hint = context->hints.at[hit->location];
-	const char *name = string_pool__text(&context->hinted_symbols, hint.symbol);
-	u64 start;
-	int err = symbol_table__address(&job->symbols, name, &start);
 
-	hit->address = NO_ADDRESS;
-	if (!err && symbol_table__find(&job->symbols, start + hint.distance) ==
-			    symbol_table__find(&job->symbols, start))
-		hit->address = start + hint.distance;
-	return err == -ENOMEM ? err : 0;
-}
-
-/* Where _text was linked, or NO_ADDRESS. On arm64 it is in no section of code. */
-static u64 kernel_text(Elf *elf)
-{
-	GElf_Shdr header;
-	Elf_Data *symbols = elf_getdata(elf__find_section(elf, ".symtab", &header), NULL);
-	GElf_Sym symbol;
-
-	for (int i = symbols ? (int)header.sh_info : 0; gelf_getsym(symbols, i, &symbol); i++) {
-		if (!strcmp(elf_strptr(elf, header.sh_link, symbol.st_name) ?: "", "_text"))
-			return symbol.st_value;
+	if (job->ref.kind != IMAGE_KERNEL) {
+		hit->address = loaded_image__address(&job->image, hit->address);
+		return 0;
 	}
-	return NO_ADDRESS;
+	if (job->ref.kernel_text && job->image.kernel_text != NO_ADDRESS) {
+		hit->address += job->image.kernel_text - job->ref.kernel_text;
+		return 0;
+	}
+	/* Where a module was loaded says nothing of its sections, but a symbol does. */
+	return loaded_image__address_in(&job->image,
+					string_pool__text(&context->hinted_symbols, hint.symbol),
+					hint.distance, &hit->address);
 }
 
-static int find_addresses(struct image_job *job)
+static int place_hits(struct image_job *job)
 {
-	u64 text = job->ref.kernel_text ? kernel_text(job->debug.elf ?: job->code.elf) : NO_ADDRESS;
+	struct loaded_image *image = &job->image;
 
 	array__for_each(hit, &job->hits) {
-		if (job->ref.kind != IMAGE_KERNEL)
-			hit->address = address_of_offset(job, hit->address);
-		else if (text != NO_ADDRESS)
-			hit->address += text - job->ref.kernel_text;
-		else if (address_of_hint(job, hit))
+		if (find_address(job, hit))
 			return -ENOMEM;
-	}
-	return 0;
-}
-
-static int find_units(struct image_job *job)
-{
-	array__for_each(hit, &job->hits) {
-		if (hit->address != NO_ADDRESS && !symbol_table__find(&job->stubs, hit->address) &&
-		    debug_info__find_unit(&job->info, hit->address, &hit->unit))
+		if (image->info.elf && hit->address != NO_ADDRESS &&
+		    !symbol_table__find(&image->stubs, hit->address) &&
+		    debug_info__find_unit(&image->info, hit->address, &hit->unit))
 			return -ENOMEM;
 	}
 	return 0;
@@ -174,9 +57,10 @@ static int name_hits(const struct image_job *job, struct hit_batch *batch)
 
 	for (u32 i = 0; name >= 0 && i < batch->nr_hits; i++) {
 		struct hit *hit = &batch->hits[i];
-		const struct symbol *stub = symbol_table__find(&job->stubs, hit->address);
-		const struct symbol *symbol =
-			stub ?: symbol_table__find(&job->symbols, hit->address);
+		const struct symbol_table *table =
+			symbol_table__find(&job->image.stubs, hit->address) ? &job->image.stubs :
+									      &job->image.symbols;
+		const struct symbol *symbol = symbol_table__find(table, hit->address);
 
 		if (!symbol)
 			continue;
@@ -185,8 +69,7 @@ static int name_hits(const struct image_job *job, struct hit_batch *batch)
 			if (job->ref.kind == IMAGE_JIT)
 				outbuf__puts(&text, symbol->name);
 			else
-				symbol_table__name(stub ? &job->stubs : &job->symbols, symbol,
-						   &text);
+				symbol_table__name(table, symbol, &text);
 			name = text.error ?:
 					    string_pool__add_bytes(&batch->strings, text.data,
 								   text.length);
@@ -206,15 +89,16 @@ static bool arrive(struct image_job *job)
 static void run_batch(struct task *task)
 {
 	struct batch_job *part = task__owner(task, struct batch_job, task);
-	struct image_job *job = part->image;
+	struct image_job *job = part->job;
 
 	part->error = name_hits(job, &part->batch);
-	if (!part->error && job->info.elf)
-		part->error = hit_batch__read_units(&part->batch, &job->info, &job->symbols,
-						    job->context->inlines, job->context->lines);
+	if (!part->error && job->image.info.elf)
+		part->error =
+			hit_batch__read_units(&part->batch, &job->image.info, &job->image.symbols,
+					      job->context->inlines, job->context->lines);
 	/* Closing takes time, so it is put off for the images whose number is bounded. */
 	if (arrive(job) && !job->prefetched)
-		unload(job);
+		loaded_image__exit(&job->image);
 }
 
 /* Whole units go into batches, in a way that does not depend on the number of threads. */
@@ -224,23 +108,25 @@ static int make_batches(struct image_job *job)
 
 	array__sort(&job->hits, compare_hits);
 	array__for_each(hit, &job->hits) {
-		struct batch_job part = { .batch.hits = hit, .image = job, .task.run = run_batch };
+		struct batch_job part = { .batch.hits = hit, .job = job, .task.run = run_batch };
 
 		if (hit == job->hits.at || hit->unit != hit[-1].unit) {
 			if (size >= BATCH_SIZE && array__push(&job->batches, part) < 0)
 				return -ENOMEM;
 			size = (size < BATCH_SIZE ? size : 0) +
-			       debug_info__unit_size(&job->info, hit->unit);
+			       debug_info__unit_size(&job->image.info, hit->unit);
 		}
 		job->batches.at[job->batches.nr - 1].batch.nr_hits++;
 	}
 	return 0;
 }
 
-static void load_and_note_error(struct image_job *job)
+static void load(struct image_job *job)
 {
-	if (load(job) == -ENOMEM)
-		job->error = -ENOMEM;
+	const struct job_context *context = job->context;
+
+	job->error = loaded_image__init(&job->image, context->paths, &job->ref, context->inlines,
+					context->lines);
 }
 
 static void run_resolve(struct task *task)
@@ -248,16 +134,12 @@ static void run_resolve(struct task *task)
 	struct image_job *job = task__owner(task, struct image_job, resolve);
 
 	if (!job->prefetched)
-		load_and_note_error(job);
-	job->trust_hints = job->ref.kind != IMAGE_USER || !job->symbols.nr;
+		load(job);
+	job->trust_hints = job->ref.kind != IMAGE_USER || !job->image.symbols.nr;
 	if (!job->error)
-		job->error = find_addresses(job);
-	if (!job->error && job->info.elf)
-		job->error = find_units(job);
-	if (!job->error)
-		job->error = make_batches(job);
+		job->error = place_hits(job) ?: make_batches(job);
 	if (job->error || !job->batches.nr) {
-		unload(job);
+		loaded_image__exit(&job->image);
 		return;
 	}
 	/* Urgent, so that few images are open at a time. */
@@ -270,7 +152,7 @@ static void run_load(struct task *task)
 {
 	struct image_job *job = task__owner(task, struct image_job, load);
 
-	load_and_note_error(job);
+	load(job);
 	if (arrive(job))
 		run_resolve(&job->resolve);
 }
@@ -298,7 +180,7 @@ struct image_job *image_job__new(struct job_context *context, const struct image
 	*job = (struct image_job){
 		.context = context,
 		.ref = *ref,
-		.state = IMAGE_NOT_FOUND,
+		.image.state = IMAGE_NOT_FOUND,
 		.load.run = run_load,
 		.resolve.run = run_resolve,
 		.nr_awaited = 1,
@@ -312,7 +194,7 @@ void image_job__free(struct image_job *job)
 {
 	if (!job)
 		return;
-	unload(job);
+	loaded_image__exit(&job->image);
 	array__for_each(part, &job->batches) {
 		string_pool__exit(&part->batch.strings);
 		array__exit(&part->batch.scopes);

@@ -3,7 +3,7 @@
 #ifndef FLAME_SYMBOLS_IMAGE_JOB_H
 #define FLAME_SYMBOLS_IMAGE_JOB_H
 
-#include "symbols/symbolizer.h"
+#include "symbols/loaded_image.h"
 #include "symbols/unit.h"
 
 struct hint {
@@ -22,19 +22,15 @@ struct job_context {
 
 struct batch_job {
 	struct hit_batch batch;
-	struct image_job *image;
+	struct image_job *job;
 	struct task task;
 	int error;
-};
-
-struct segment {
-	u64 offset, size, address;
 };
 
 struct image_job {
 	struct job_context *context;
 	struct image_ref ref; /* its strings follow the struct */
-	enum image_state state;
+	struct loaded_image image;
 	int error;
 
 	/* The caller adds the hits, with offsets for addresses. */
@@ -45,10 +41,6 @@ struct image_job {
 	struct task load, resolve;
 	bool prefetched;
 	u32 nr_awaited; /* of the prefetch and the call to resolve; later, of the batches */
-	struct image_file code, debug, mini;
-	ARRAY(struct segment) segments;
-	struct symbol_table symbols, stubs;
-	struct debug_info info;
 };
 
 /* NULL when out of memory. */

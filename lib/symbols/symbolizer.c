@@ -104,7 +104,7 @@ enum image_state symbolizer__image_state(const struct symbolizer *symbolizer, im
 {
 	const struct image_job *job = job_of(symbolizer, image);
 
-	return job ? job->state : IMAGE_NOT_FOUND;
+	return job ? job->image.state : IMAGE_NOT_FOUND;
 }
 
 /* Like the others below, it returns an id of the profile's or -ENOMEM. */

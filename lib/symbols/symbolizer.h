@@ -23,6 +23,8 @@ enum image_state {
  * is read. NULL when out of memory.
  */
 struct symbolizer *symbolizer__new(const struct search_paths *paths, bool inlines, bool lines);
+
+/* Takes some milliseconds per large file, so it is best left until the result is out. */
 void symbolizer__free(struct symbolizer *symbolizer);
 
 /* Once per image that is code; @ref is copied. Returns 0 or -ENOMEM. */

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "symbols/loaded_image.h"
+
+#include "symbols/search.h"
+
+static int read_segments(struct loaded_image *image)
+{
+	GElf_Phdr header;
+
+	for (int i = 0; gelf_getphdr(image->code.elf, i, &header); i++) {
+		struct segment segment = { header.p_offset, header.p_filesz, header.p_vaddr };
+
+		if (header.p_type == PT_LOAD && array__push(&image->segments, segment) < 0)
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int read_user_symbols(struct loaded_image *image)
+{
+	if (!elf__has_symtab(image->debug.elf) && !elf__has_symtab(image->code.elf) &&
+	    elf_file__open_mini(&image->mini, image->code.elf) == -ENOMEM)
+		return -ENOMEM;
+	if (symbol_table__add_file(&image->symbols, image->debug.elf) ||
+	    symbol_table__add_file(&image->symbols, image->mini.elf) ||
+	    symbol_table__add_file(&image->symbols, image->code.elf))
+		return -ENOMEM;
+	symbol_table__sort(&image->symbols);
+	if (symbol_table__add_stubs(&image->stubs, &image->symbols, image->code.elf))
+		return -ENOMEM;
+	symbol_table__sort(&image->stubs);
+	return read_segments(image);
+}
+
+/* Not from the symbol table, since on arm64 it is in no section of code. */
+static u64 find_kernel_text(Elf *elf)
+{
+	GElf_Shdr header;
+	Elf_Data *symbols = elf_getdata(elf__find_section(elf, ".symtab", &header), NULL);
+	GElf_Sym symbol;
+
+	for (int i = symbols ? (int)header.sh_info : 0; gelf_getsym(symbols, i, &symbol); i++) {
+		if (!strcmp(elf_strptr(elf, header.sh_link, symbol.st_name) ?: "", "_text"))
+			return symbol.st_value;
+	}
+	return NO_ADDRESS;
+}
+
+/* @dwarf is the file whose DWARF will be read, or NULL. */
+static int read_kernel_symbols(struct loaded_image *image, const struct image_ref *ref,
+			       struct image_file *dwarf)
+{
+	struct image_file *file = dwarf ?: image->debug.elf ? &image->debug : &image->code;
+	int err = 0;
+
+	if (image_ref__is_core_kernel(ref))
+		image->kernel_text = find_kernel_text(file->elf);
+	else /* A module's symbols alone would add nothing to the hints that they are found by. */
+		err = dwarf ? elf_file__relocate(dwarf) : -ENOENT;
+	if (!err)
+		err = symbol_table__add_file(&image->symbols, file->elf);
+	symbol_table__sort(&image->symbols);
+	return err;
+}
+
+static int load(struct loaded_image *image, const struct search_paths *paths,
+		const struct image_ref *ref, bool wants_dwarf, bool lines)
+{
+	int err = image_file__open(&image->code, paths, ref);
+
+	if (err) {
+		image->state = err == -ESTALE ? IMAGE_CHANGED : IMAGE_NOT_FOUND;
+		return err;
+	}
+
+	bool own_dwarf = elf__has_dwarf(image->code.elf);
+
+	if ((!elf__has_symtab(image->code.elf) || (wants_dwarf && !own_dwarf)) &&
+	    image_file__open_debug(&image->debug, paths, ref, &image->code) == -ENOMEM)
+		return -ENOMEM;
+
+	struct image_file *dwarf = own_dwarf ? &image->code : &image->debug;
+	bool has_dwarf = elf__has_dwarf(dwarf->elf);
+
+	image->state = has_dwarf && !wants_dwarf ? IMAGE_HAS_DEBUG_INFO : IMAGE_NO_DEBUG_INFO;
+	if (!has_dwarf || !wants_dwarf)
+		dwarf = NULL;
+	err = ref->kind == IMAGE_KERNEL ? read_kernel_symbols(image, ref, dwarf) :
+					  read_user_symbols(image);
+	if (err || !dwarf)
+		return err;
+	err = debug_info__init(&image->info, dwarf, paths, ref, lines);
+	if (!err)
+		image->state = IMAGE_HAS_DEBUG_INFO;
+	return err;
+}
+
+int loaded_image__init(struct loaded_image *image, const struct search_paths *paths,
+		       const struct image_ref *ref, bool inlines, bool lines)
+{
+	*image = (struct loaded_image){ .kernel_text = NO_ADDRESS };
+	return load(image, paths, ref, inlines || lines, lines) == -ENOMEM ? -ENOMEM : 0;
+}
+
+void loaded_image__exit(struct loaded_image *image)
+{
+	debug_info__exit(&image->info);
+	symbol_table__exit(&image->symbols);
+	symbol_table__exit(&image->stubs);
+	array__exit(&image->segments);
+	image_file__close(&image->mini);
+	image_file__close(&image->debug);
+	image_file__close(&image->code);
+}
+
+u64 loaded_image__address(const struct loaded_image *image, u64 offset)
+{
+	array__for_each(segment, &image->segments) {
+		if (offset - segment->offset < segment->size)
+			return offset - segment->offset + segment->address;
+	}
+	return NO_ADDRESS;
+}
+
+int loaded_image__address_in(struct loaded_image *image, const char *symbol, u32 distance,
+			     u64 *address)
+{
+	struct symbol_table *table = &image->symbols;
+	u64 start;
+	int err = table->nr ? symbol_table__address(table, symbol, &start) : -ENOENT;
+
+	*address = NO_ADDRESS;
+	if (!err && symbol_table__find(table, start + distance) == symbol_table__find(table, start))
+		*address = start + distance;
+	return err == -ENOMEM ? err : 0;
+}
