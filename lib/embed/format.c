@@ -4,9 +4,10 @@
 #define LOW_HALF (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 4 : 0)
 #define HIGH_HALF (4 - LOW_HALF)
 
-#define ROWS(member, first_row)                                      \
-	.name = #member, .offset = offsetof(struct profile, member), \
+#define NAMED_ROWS(text, member, first_row)                         \
+	.name = (text), .offset = offsetof(struct profile, member), \
 	.row_size = sizeof(*((struct profile *)0)->member.at), .first = (first_row)
+#define ROWS(member, first_row) NAMED_ROWS(#member, member, first_row)
 #define FIELD(row, member) .name = #member, .offset = offsetof(struct row, member)
 #define ID(row, member, table) FIELD(row, member), .type = COLUMN_ID, .target = (table)
 #define TEXT(row, member) ID(row, member, TABLE_STRINGS)
@@ -70,7 +71,7 @@ const struct embed_table embed_tables[NR_TABLES] = {
 		{ FIELD(total, count), .type = COLUMN_WIDE },
 		{ FIELD(total, weight), .type = COLUMN_WEIGHT },
 	} },
-	[TABLE_MOMENTS] = { ROWS(timeline.moments, 0), .columns = {
+	[TABLE_MOMENTS] = { NAMED_ROWS("timeline", timeline.moments, 0), .columns = {
 		{ FIELD(moment, time), .type = COLUMN_TIME },
 		{ ID(moment, total, TABLE_TOTALS) },
 		{ FIELD(moment, cpu) },
