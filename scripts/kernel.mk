@@ -75,7 +75,10 @@ $(O)/perf-%/perf: $(wildcard patches/*/*.patch)
 	$(call say,UNPACK,linux-source-$*)$(call unpack_kernel,$(call kernel_tarball,$*),$(@D)/linux)
 	$(build_perf)
 
+print-kernel-tarball:
+	@echo $(KERNEL_TARBALL)
+
 perf: $(O)/perf/perf
 $(PATCHED_SERIES:%=perf-%): perf-%: $(O)/perf-%/perf
 
-.PHONY: perf $(PATCHED_SERIES:%=perf-%)
+.PHONY: print-kernel-tarball perf $(PATCHED_SERIES:%=perf-%)
