@@ -62,10 +62,12 @@ $(O)/libflame.a: $(LIB_OBJECTS)
 	$(call say,AR,$@)rm -f $@ && $(AR) qcsD $@ $^
 
 # perf exports its own, older libtraceevent, so ours is linked statically and hidden.
+TRACEEVENT_LIBS ?= -l:libtraceevent.a
+
 # nodelete: the result is written when perf exits, after it has closed the filter.
 $(O)/flame.so: $(SCRIPT_OBJECTS) $(SHARED_OBJECTS) $(O)/libflame.a
 	$(call say,LINK,$@)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -shared -Wl,-z,nodelete,-z,defs \
-		-Wl,--exclude-libs,ALL -o $@ $^ -l:libtraceevent.a $(LIBS)
+		-Wl,--exclude-libs,ALL -o $@ $^ $(TRACEEVENT_LIBS) $(LIBS)
 
 $(O)/perf-flame: $(COMMAND_OBJECTS) $(SHARED_OBJECTS) $(O)/libflame.a
 	$(call say,LINK,$@)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBPERF_LIBS) $(LIBS)
