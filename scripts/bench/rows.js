@@ -138,4 +138,13 @@ export const rows = [
 			return FORMATS.map((format) => atMost(`${format} over svg`, time[format] / time.svg, 2));
 		},
 	},
+	{
+		name: 'viewer', title: 'the viewer in a browser', inputs: [],
+		measure() {
+			const lines = run(`node ${new URL('../../tests/browser/bench.js', import.meta.url).pathname}`).stdout.split('\n');
+
+			return lines.filter((line) => line.startsWith('{')).map((line) => JSON.parse(line))
+				.map(({ what, value, limit, unit }) => atMost(what, value, limit, unit));
+		},
+	},
 ];
