@@ -3,10 +3,10 @@
 import { PROFILE_ELEMENT_ID, decodeProfile } from '../../lib/viewer/decode.js';
 
 export function base64OfSvg(svg) {
-  const element = new RegExp(`<metadata id="${PROFILE_ELEMENT_ID}">([^]*?)</metadata>`);
-  return element.exec(svg)[1].replaceAll('<!---->', '');
+	const element = new RegExp(`<metadata id="${PROFILE_ELEMENT_ID}">([^]*?)</metadata>`);
+	return element.exec(svg)[1].replaceAll('<!---->', '');
 }
 
 export function profileOfSvg(svg) {
-  return decodeProfile(base64OfSvg(svg));
+	return decodeProfile(base64OfSvg(svg));
 }
