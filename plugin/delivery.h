@@ -18,6 +18,12 @@ struct delivery;
  */
 struct delivery *delivery__new(struct options *options, int stdout_fd);
 
+/* The older side of --diff. flame.so's is read by delivery__new(); perf-flame fills its own. */
+struct profile *delivery__baseline(struct delivery *delivery);
+
+/* Where the result goes, or NULL for standard output. */
+const char *delivery__path(const struct delivery *delivery);
+
 /*
  * Writes @profile, which it may change. With FACT_PARTIAL set it says so and
  * writes a partial result. Returns 0 only for a whole result, else the exit status.

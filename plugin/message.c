@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "progress.h"
 
 void message(const char *format, ...)
 {
@@ -16,6 +17,7 @@ void message(const char *format, ...)
 	va_start(args, format);
 	vsnprintf(line, sizeof(line), format, args);
 	va_end(args);
+	progress__clear();
 	outbuf__puts(&out, "flame: ");
 	text__put_printable(&out, line);
 	outbuf__putc(&out, '\n');

@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The opening view: the options that travel with a profile. */
+#include "options/row.h"
+
+static const struct given *last_given(const struct options *options, const struct option_row *row)
+{
+	const struct given *last = NULL;
+
+	array__for_each(given, &options->given) {
+		if (given->row == row)
+			last = given;
+	}
+	return last;
+}
+
+/* Applies a stored value, unless it is one that this release cannot draw. */
+static int adopt(struct options *options, const struct option_row *row, const char *value)
+{
+	struct picture before = options->picture;
+	struct error unused;
+	int err = options__apply(options, (struct given){ .row = row, .value = value }, &unused);
+
+	if (!err)
+		err = picture__check(&options->picture, &unused);
+	if (err)
+		options->picture = before;
+	return err;
+}
+
+static int settle(struct options *options, struct profile *profile, const pair_list *stored)
+{
+	const char *stored_event = profile__get(profile, stored, "event");
+	bool same_event = !options->view.event ||
+			  (stored_event && !strcmp(stored_event, options->view.event));
+
+	/* In the table's order, so that the order of the arguments changes no byte. */
+	for (const struct option_row *row = option_rows; row->help; row++) {
+		if (!(row->flags & OPTION_STORED))
+			continue;
+
+		const struct given *given = last_given(options, row);
+		const char *value = profile__get(profile, stored, row->name);
+
+		if (row->offset == offsetof(struct options, view.event) && options->view.event) {
+			/* It may be implied, as by --off-cpu. */
+			value = options->view.event;
+		} else if (given) {
+			value = given->negated ? NULL : given->value ?: "";
+		} else if (row->offset == offsetof(struct options, view.weight) && !same_event) {
+			continue;
+		} else if (value) {
+			int err = adopt(options, row, value);
+
+			if (err == -ENOMEM)
+				return err;
+			if (err)
+				continue;
+		}
+		if (value && profile__set(profile, &profile->settings, row->name, value) < 0)
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+int options__settle_view(struct options *options, struct profile *profile)
+{
+	pair_list stored = profile->settings;
+
+	profile->settings = (pair_list){};
+
+	int err = settle(options, profile, &stored);
+
+	array__exit(&stored);
+	return err;
+}
