@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Joins modules, or style sheets, into a C string, less imports, exports, comments and indentation.
+# Joins modules, or style sheets, less their imports, exports, comments and indentation.
 # It does not parse: a string or a regular expression must not hold "/*" or " // ".
 
 in_import || /^import / {
@@ -20,10 +20,6 @@ in_import || /^import / {
 		line = line rest
 	sub(/(^|[ \t])\/\/( .*)?$/, "", line)
 	sub(/^[ \t]+|^export /, "", line)
-	sub(/[ \t]+$/, "", line)
-	if (line == "")
-		next
-	gsub(/]]>/, "]]]]><![CDATA[>", line)
-	gsub(/[\\"?]/, "\\\\&", line)
-	print "\"" line (line ~ /[{,;]$/ && line !~ /^(function|class) / ? "" : "\\n") "\""
+	if (line != "")
+		print line
 }

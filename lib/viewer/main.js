@@ -1,2 +1,53 @@
 // SPDX-License-Identifier: GPL-2.0-only
-document.documentElement.classList.add("scripted");
+// Replaces the static picture with the viewer, or leaves it and says why.
+import { App } from './app.js';
+import { bindKeys } from './bindings.js';
+import { PROFILE_ELEMENT_ID, decodeProfile } from './decode.js';
+import { html, part, setAttributes, svg } from './dom.js';
+import { handleKey } from './keys.js';
+import { model, updateModel } from './model.js';
+import { closePopup, closePopupOutside } from './popup.js';
+import { onStateChange, openingState } from './state.js';
+import { mirrorStateInUrl } from './url.js';
+
+async function startViewer() {
+	const page = document.documentElement;
+	const picture = [...page.children];
+	const size = [...page.attributes].filter(({ name }) =>
+		/^(width|height|viewBox|style)$/.test(name),
+	);
+	const restored = Object.fromEntries(size.map(({ name, value }) => [name, value]));
+	try {
+		model.profile = await decodeProfile(part(PROFILE_ELEMENT_ID)?.textContent ?? '');
+		const writeUrl = mirrorStateInUrl(openingState(model.profile.settings), () => app.draw());
+		updateModel();
+		const app = new App();
+		bindKeys(app);
+		page.replaceChildren(svg('style', {}, part('viewer-style').textContent), app.build());
+		for (const { name } of size) page.removeAttribute(name);
+		setAttributes(page, { width: '100%', height: '100%' });
+		app.draw();
+		onStateChange((replace) => {
+			writeUrl(replace);
+			app.draw();
+		});
+		addEventListener('keydown', handleKey);
+		addEventListener('pointerdown', closePopupOutside);
+		addEventListener('resize', closePopup);
+	} catch (error) {
+		const reason = error instanceof Error ? error.message : error;
+		const style = 'padding:8px 12px;font:13px sans-serif;color:#422;background:#fde8c8';
+		const message = html(
+			'div',
+			{ id: 'failure', role: 'alert', style },
+			`Only the static picture can be shown: ${reason}`,
+		);
+		setAttributes(page, restored);
+		page.replaceChildren(
+			...picture,
+			svg('foreignObject', { width: '100%', height: 50 }, message),
+		);
+	}
+}
+
+startViewer();

@@ -5,8 +5,13 @@ static const char style[] =
 #include "lib/viewer/style.inc"
 	;
 
+/* The joined modules, in gzip and base64. */
 static const char script[] =
 #include "lib/viewer/script.inc"
+	;
+
+static const char loader[] =
+#include "lib/viewer/loader.inc"
 	;
 
 void viewer__write(struct outbuf *out)
@@ -14,7 +19,9 @@ void viewer__write(struct outbuf *out)
 	/* Of a type that nothing applies, so that only the script can restyle the picture. */
 	outbuf__puts(out, "<style id=\"viewer-style\" type=\"text/plain\"><![CDATA[\n");
 	outbuf__write(out, style, sizeof(style) - 1);
-	outbuf__puts(out, "]]></style>\n<script><![CDATA[\n(() => {\n'use strict';\n");
+	outbuf__puts(out, "]]></style>\n<metadata id=\"viewer-script\">\n");
 	outbuf__write(out, script, sizeof(script) - 1);
-	outbuf__puts(out, "})();\n]]></script>\n");
+	outbuf__puts(out, "</metadata>\n<script><![CDATA[\n");
+	outbuf__write(out, loader, sizeof(loader) - 1);
+	outbuf__puts(out, "]]></script>\n");
 }

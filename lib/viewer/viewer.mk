@@ -2,12 +2,26 @@
 # The modules become one script, so their top-level names must differ, and only main.js, which
 # comes last, may use another module's while it loads.
 AWK ?= awk
-VIEWER_MAIN := lib/viewer/main.js
-VIEWER_MODULES := $(filter-out $(VIEWER_MAIN),$(sort $(wildcard lib/viewer/*.js))) $(VIEWER_MAIN)
+VIEWER := $(O)/lib/viewer
+VIEWER_MODULES := $(filter-out %/loader.js %/main.js,$(sort $(wildcard lib/viewer/*.js))) \
+	lib/viewer/main.js
 
-$(O)/lib/viewer/script.inc: $(VIEWER_MODULES)
-$(O)/lib/viewer/style.inc: $(sort $(wildcard lib/viewer/*.css))
-$(O)/lib/viewer/script.inc $(O)/lib/viewer/style.inc: lib/viewer/join.awk
-	$(call say,JOIN,$@)mkdir -p $(@D) && LC_ALL=C $(AWK) -f $< $(filter-out $<,$^) > $@
+viewer_join = LC_ALL=C $(AWK) -f $< $(filter-out $<,$^)
+viewer_quote = LC_ALL=C sed 's/[\\"?]/\\&/g; s/.*/"&\\n"/'
 
-$(O)/lib/viewer/viewer.o: $(O)/lib/viewer/script.inc $(O)/lib/viewer/style.inc
+$(VIEWER)/script.js: lib/viewer/join.awk $(VIEWER_MODULES)
+	$(call say,JOIN,$@)mkdir -p $(@D) && \
+		{ echo "(() => { 'use strict';" && $(viewer_join) && echo '})();'; } > $@
+
+$(VIEWER)/loader.txt: lib/viewer/join.awk lib/viewer/loader.js
+$(VIEWER)/style.txt: lib/viewer/join.awk $(sort $(wildcard lib/viewer/*.css))
+$(VIEWER)/loader.txt $(VIEWER)/style.txt:
+	$(call say,JOIN,$@)mkdir -p $(@D) && $(viewer_join) > $@
+
+$(VIEWER)/script.txt: $(VIEWER)/script.js
+	$(call say,GZIP,$@)gzip -9nc $< > $@.gz && base64 $@.gz > $@
+
+$(VIEWER)/%.inc: $(VIEWER)/%.txt
+	$(Q)$(viewer_quote) $< > $@
+
+$(VIEWER)/viewer.o: $(VIEWER)/loader.inc $(VIEWER)/script.inc $(VIEWER)/style.inc

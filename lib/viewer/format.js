@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// Numbers as text, the same in every locale.
+
+/** @param {number} count Shown with commas, and with up to two decimals. */
+export function formatCount(count) {
+	const [whole, part] = count.toFixed(2).split('.');
+	return whole.replace(/\B(?=(\d{3})+$)/g, ',') + `.${part}`.replace(/\.?0*$/, '');
+}
+
+/** @param {number} nanoseconds Shown with three digits, or whole seconds. */
+export function formatTime(nanoseconds) {
+	let value = nanoseconds;
+	let unit = 0;
+	for (; unit < 3 && Math.abs(value) >= 999.5; unit++) value /= 1000;
+	const digits =
+		Math.abs(value) >= 999.5 ? formatCount(Math.round(value)) : +value.toPrecision(3);
+	return `${digits} ${['ns', 'µs', 'ms', 's'][unit]}`;
+}
+
+/** @param {number} part @param {number} whole */
+export function formatShare(part, whole, decimals = 2) {
+	return `${(whole ? (100 * part) / whole : 0).toFixed(decimals)}%`;
+}
+
+/** @param {number} change @param {number} whole */
+export function formatChange(change, whole) {
+	const text = formatShare(Math.abs(change), whole);
+	return text === '0.00%' ? text : (change > 0 ? '+' : '-') + text;
+}
+
+/** @param {string} path */
+export function baseName(path) {
+	return path.slice(path.lastIndexOf('/') + 1);
+}

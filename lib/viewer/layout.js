@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// Where the boxes of a zoomed graph go. The work follows what can be seen.
+import { childrenOf, lineageOf } from './boxes.js';
+
+/** @typedef {import('./boxes.js').Box} Box */
+/** @typedef {import('./boxes.js').Graph} Graph */
+
+/**
+ * @typedef {object} Layout
+ * @property {{box: Box, x: number, width: number}[]} placed Row by row, from left to right.
+ * @property {{boxes: Box[], x: number, width: number}[]} crumbs Runs of siblings too thin to place.
+ * @property {number} rows
+ * @property {number} scale Pixels for each unit of size.
+ * @property {number} minWidth
+ */
+
+const MOST_PLACED = 12000;
+
+/**
+ * @param {Graph} graph @param {Box} zoomed Fills `width`, as its ancestors do.
+ * @param {number} width @param {number} minWidth Raised until the boxes are few enough.
+ * @returns {Layout}
+ */
+export function layOut(graph, zoomed, width, minWidth = 0.5) {
+	const scale = width / zoomed.size;
+	const placed =
+		zoomed.size && width > 0 ? lineageOf(zoomed).map((box) => ({ box, x: 0, width })) : [];
+	/** @type {Layout['crumbs']} */
+	const crumbs = [];
+	for (let at = zoomed.depth; at < placed.length; at++) {
+		if (at - zoomed.depth > MOST_PLACED && minWidth < 32)
+			return layOut(graph, zoomed, width, 2 * minWidth);
+		let x = placed[at].x;
+		let run = null;
+		for (const box of childrenOf(graph, placed[at].box)) {
+			const wide = box.size * scale;
+			if (wide >= minWidth) {
+				placed.push({ box, x, width: wide });
+				run = null;
+			} else {
+				if (!run) crumbs.push((run = { boxes: /** @type {Box[]} */ ([]), x, width: 0 }));
+				run.boxes.push(box);
+				run.width += wide;
+			}
+			x += wide;
+		}
+	}
+	return { placed, crumbs, rows: (placed.at(-1)?.box.depth ?? 0) + 2, scale, minWidth };
+}
+
+/**
+ * The box drawn at a point, be it only a crumb.
+ *
+ * @param {Graph} graph @param {Box} zoomed @param {Layout} layout
+ * @param {number} x @param {number} depth
+ */
+export function boxAt(graph, zoomed, { scale, minWidth }, x, depth) {
+	let rest = x / scale;
+	if (!(rest >= 0 && rest < zoomed.size && depth >= 0)) return null;
+	/** @type {Box | undefined} */
+	let box = lineageOf(zoomed)[Math.min(depth, zoomed.depth)];
+	while (box && box.depth < depth) {
+		if (box.size * scale < minWidth) return null;
+		box = childrenOf(graph, box).find(({ size }) => rest < size || ((rest -= size), false));
+	}
+	return box ?? null;
+}

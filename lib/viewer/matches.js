@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// What a search finds. Shares come from the call tree, so frames too thin to draw count too.
+import { childrenOf } from './boxes.js';
+
+/** @typedef {import('./boxes.js').Box} Box */
+/** @typedef {import('./boxes.js').Graph} Graph */
+
+/**
+ * @param {string[]} names @param {string} pattern @param {boolean} ignoreCase
+ * @returns {Uint8Array | string} A flag for each symbol, or what is wrong with `pattern`.
+ */
+export function matchNames(names, pattern, ignoreCase) {
+	let expression;
+	try {
+		expression = new RegExp(pattern, ignoreCase ? 'i' : '');
+	} catch (error) {
+		return `${error}`.replace(/^.*: /s, '');
+	}
+	const matches = new Uint8Array(names.length);
+	for (let symbol = 1; symbol < names.length; symbol++)
+		matches[symbol] = +expression.test(names[symbol]);
+	return matches;
+}
+
+/**
+ * Flags the nodes that match, or have a caller that does.
+ *
+ * @param {import('./tree.js').Tree} tree @param {Uint8Array} matches By symbol.
+ */
+export function nodesUnder({ length, parent, symbol }, matches) {
+	const under = new Uint8Array(length);
+	for (let node = 1; node < length; node++)
+		under[node] = matches[symbol[node]] | under[parent[node]];
+	return under;
+}
+
+/**
+ * @param {Graph} graph @param {Uint8Array} matches @param {import('./tree.js').Sum} sum
+ * @returns {(box: Box) => number} How much of a box is in a match, itself or one of its descendants.
+ */
+export function matchMeter(graph, matches, sum) {
+	const { tree } = graph.fold;
+	const { parent, symbol } = tree;
+	const values = sum[graph.part];
+	if (graph.upward) {
+		const under = nodesUnder(tree, matches);
+		return ({ nodes, sources }) => {
+			let matched = 0;
+			for (let at = 0; at < nodes.length; at++)
+				if (under[nodes[at]]) matched += values[sources[at]];
+			return matched;
+		};
+	}
+	const within = new Float64Array(tree.length);
+	for (let node = tree.length; --node;) {
+		if (matches[symbol[node]]) within[node] = values[node];
+		within[parent[node]] += within[node];
+	}
+	return ({ nodes }) => nodes.reduce((matched, node) => matched + within[node], 0);
+}
+
+/**
+ * The outermost matches in `top`, widest first.
+ *
+ * @param {Graph} graph @param {Box} top @param {Uint8Array} matches @param {number} limit
+ */
+export function findMatches(graph, top, matches, limit) {
+	const meter = matchMeter(graph, matches, graph.fold.size);
+	const found = [];
+	const pending = [top];
+	for (let box; found.length < limit && (box = pending.pop());) {
+		if (matches[box.symbol]) {
+			found.push(box);
+			continue;
+		}
+		const leads = childrenOf(graph, box).map((child) => ({ child, size: meter(child) }));
+		leads.reverse().sort((a, b) => a.size - b.size);
+		for (const { child, size } of leads) if (size) pending.push(child);
+	}
+	return found.sort((a, b) => b.size - a.size);
+}

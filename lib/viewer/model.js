@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// All that follows from the profile and the state. Each part is redone only when its inputs change.
+import { COUNT, WEIGHT, createGraph } from './boxes.js';
+import { comparisonOf, differenceSize, splitSides } from './change.js';
+import { formatCount, formatTime } from './format.js';
+import { matchMeter, matchNames, nodesUnder } from './matches.js';
+import { parseRows, parseSteps, state } from './state.js';
+import { functionsOfSteps, totalsKept } from './steps.js';
+import { createSymbols } from './symbols.js';
+import { buildTree, sumTree } from './tree.js';
+
+/** @typedef {{count: Float64Array, weight: Float64Array}} Weights By total. */
+
+/**
+ * @typedef {object} Model
+ * @property {import('./decode.js').Profile} profile
+ * @property {number[]} events The rows that have samples.
+ * @property {number} event
+ * @property {import('./symbols.js').Symbols} symbols
+ * @property {import('./tree.js').Tree} tree
+ * @property {Uint8Array} kept By total: of the event, and left by the steps.
+ * @property {Uint8Array} shown The same, and of a chosen thread.
+ * @property {Float64Array[]} columns By total, what each of the fold's sums adds up.
+ * @property {import('./boxes.js').Fold} fold
+ * @property {number[]} all The amounts of the root.
+ * @property {number} filled How much of the width the root takes: 1, but for --total.
+ * @property {number} unfiltered The weight of the root, were there no steps and all threads.
+ * @property {import('./change.js').Comparison | null} comparison Set whenever there are two sides.
+ * @property {boolean} isDifference Both are shown.
+ * @property {Uint8Array | null} matches By symbol.
+ * @property {string} searchError
+ * @property {number} selected A symbol, or 0.
+ */
+
+export const model = /** @type {Model} */ ({});
+
+/** @type {Map<string, {inputs: unknown[], value: any}>} */
+const remembered = new Map();
+
+/** @template T @param {string} name @param {unknown[]} inputs @param {() => T} compute @returns {T} */
+export function remember(name, inputs, compute) {
+	let entry = remembered.get(name);
+	if (!entry || entry.inputs.some((input, at) => input !== inputs[at]))
+		remembered.set(name, (entry = { inputs, value: compute() }));
+	return entry.value;
+}
+
+/** @param {string} option @param {string} otherwise */
+export function setting(option, otherwise) {
+	return model.profile.settings.get(option) ?? otherwise;
+}
+
+/** @param {number} row */
+export function eventOf(row) {
+	const { events, strings } = model.profile;
+	const [name, measure, unit] = [events.name, events.measure, events.unit].map(
+		(column) => strings[column[row]],
+	);
+	return { name, measure, unit, scale: 10 ** events.decimals[row] };
+}
+
+function chosenEvent() {
+	const named = model.events.filter((row) => eventOf(row).name === state.event);
+	const rows = named.length ? named : model.events;
+	/** @param {string} measure */
+	const find = (measure) => rows.find((row) => eventOf(row).measure === measure);
+	return find(state.weight) ?? (named.length ? find('period') : null) ?? rows[0] ?? 0;
+}
+
+function updateTree() {
+	const { profile, event } = model;
+	const hides = parseSteps(state.steps).filter(([verb]) => verb === 'hide');
+	const { by, noinline, srcline, short, collapse } = state;
+	const inputs = [profile, event, `${hides}`, by, noinline, srcline, short, collapse];
+	[model.symbols, model.tree] = remember('tree', inputs, () => {
+		const symbols = createSymbols(profile, {
+			by: by.split(','),
+			noInline: !!noinline,
+			srcline: !!srcline,
+			addrs: profile.settings.has('addrs'),
+			short: !!short,
+			hidden: functionsOfSteps(profile, hides),
+		});
+		return /** @type {const} */ ([symbols, buildTree(profile, symbols, event, !!collapse)]);
+	});
+}
+
+function updateShown() {
+	const { profile, event } = model;
+	const kept = remember('kept', [profile, event, state.steps], () =>
+		totalsKept(profile, event, parseSteps(state.steps)),
+	);
+	model.kept = kept;
+	model.shown = remember('shown', [kept, state.threads], () => {
+		const chosen = parseRows(state.threads, profile.threads.length);
+		return state.threads
+			? kept.map((flag, total) => flag & chosen[profile.totals.thread[total]])
+			: kept;
+	});
+}
+
+/** @param {Float64Array} column */
+function sumOfEvent(column) {
+	const { event } = model.profile.totals;
+	let sum = 0;
+	for (let total = 0; total < column.length; total++)
+		if (event[total] === model.event) sum += column[total];
+	return sum;
+}
+
+function updateColumns() {
+	const { profile, event } = model;
+	const { range, versus, side, weight, unscaled } = state;
+	const inputs = [profile, event, range, versus, side, weight, unscaled];
+	const chosen = remember('columns', inputs, () => {
+		// time views: timeWeights(profile, state) ?? ...
+		const after = remember('sides', [profile], () => splitSides(profile));
+		let columns = [after, after.before].flatMap((weights) =>
+			weights ? [weight === 'samples' ? weights.count : weights.weight, weights.count] : [],
+		);
+		const whole = columns.map(sumOfEvent);
+		const normalize = !unscaled && (!!versus || profile.facts.has('baseline'));
+		const comparison = after.before && comparisonOf(whole, normalize);
+		const from = comparison && side === 'before' ? 2 : 0;
+		if (side) columns = columns.slice(from, from + 2);
+		return { columns, comparison, unfiltered: whole[from], isDifference: columns.length > 2 };
+	});
+	Object.assign(model, chosen);
+}
+
+/** Brings `model` up to date with `state`, and with model.profile. */
+export function updateModel() {
+	const { profile } = model;
+	model.events = remember('events', [profile], () => {
+		const sampled = new Uint8Array(profile.events.length);
+		for (const event of profile.totals.event) sampled[event] = 1;
+		return [...sampled.keys()].filter((row) => sampled[row]);
+	});
+	model.event = chosenEvent();
+	updateTree();
+	updateShown();
+	updateColumns();
+
+	const { tree, symbols, shown, columns, comparison } = model;
+	model.fold = remember('fold', [tree, shown, columns], () => {
+		const sums = columns.map((column) => sumTree(tree, column, shown));
+		const size =
+			comparison && model.isDifference
+				? differenceSize(tree, sums, comparison)
+				: sums[WEIGHT];
+		return { tree, symbols, sums, size };
+	});
+	model.all = model.fold.sums.map(({ total }) => total[0]);
+	model.filled = Math.min(1, model.all[COUNT] / +setting('total', '0')) || 1;
+
+	const found = remember('matches', [symbols, state.s, state.ignorecase], () =>
+		state.s ? matchNames(symbols.name, state.s, !!state.ignorecase) : '',
+	);
+	model.matches = typeof found === 'string' ? null : found;
+	model.searchError = typeof found === 'string' ? found : '';
+}
+
+/** @param {number} symbol @param {boolean} upward As for createGraph(). */
+export function graphOf(symbol, upward) {
+	return remember(`graph ${!symbol} ${upward}`, [model.fold, symbol, state.sort], () =>
+		createGraph(model.fold, symbol, upward, state.sort === 'weight'),
+	);
+}
+
+/**
+ * @param {import('./boxes.js').Graph} graph @param {import('./boxes.js').Box} box
+ * @returns {number} How much of `sum` the search matches in `box`, nested matches once.
+ */
+export function matchedIn(graph, box, sum = graph.fold.size) {
+	const { matches } = model;
+	if (!matches) return 0;
+	const name = `meter ${graph.upward} ${sum === graph.fold.size}`;
+	return remember(name, [graph, matches], () => matchMeter(graph, matches, sum))(box);
+}
+
+export function shownTotals() {
+	return model.shown;
+}
+
+/** Flags the totals whose stack has a match or, with no search, the selected function. */
+export function markedTotals() {
+	const { tree, symbols, matches, selected } = model;
+	return remember('marked', [tree, matches ?? selected], () => {
+		if (!matches && !selected) return null;
+		const wanted =
+			matches ?? new Uint8Array(symbols.name.length).fill(1, selected, selected + 1);
+		const under = nodesUnder(tree, wanted);
+		const marked = new Uint8Array(tree.nodeOfTotal.length);
+		for (let total = 0; total < marked.length; total++)
+			if (tree.nodeOfTotal[total] > 0) marked[total] = under[tree.nodeOfTotal[total]];
+		return marked;
+	});
+}
+
+/** @param {number} weight In the unit of the event that is shown. */
+export function formatWeight(weight) {
+	const { unit, scale } = eventOf(model.event);
+	if (state.weight === 'samples') return `${formatCount(weight)} samples`;
+	return unit === 'nanoseconds' ? formatTime(weight) : `${formatCount(weight / scale)} ${unit}`;
+}
+
+/** @param {number[]} amounts From WEIGHT on. @returns {string} The number in a frame's title. */
+export function formatSamples(amounts) {
+	const { name, scale } = eventOf(model.event);
+	const isFractional = !name && scale > 1 && state.weight !== 'samples';
+	return formatCount(
+		(isFractional ? amounts[WEIGHT] / scale : amounts[COUNT]) * +setting('factor', '1'),
+	);
+}
+
+/** Whether weights say more than the counts of samples do. */
+export function hasWeights() {
+	return state.weight !== 'samples' && eventOf(model.event).unit !== 'samples';
+}

@@ -1,0 +1,236 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// A graph on the screen: zooming, scrolling, and the frame that is selected in it.
+import { boxOfPath, childrenOf, lineageOf, pathOfBox } from './boxes.js';
+import { frameTitle, openActions, subjectCard, subjectOfBox } from './details.js';
+import { button, div, hideTooltip, html, part, setAttributes, showTooltip, svg } from './dom.js';
+import { boxAt, layOut } from './layout.js';
+import { model, setting } from './model.js';
+import { GRAPH_MARGIN, Painter, rowHeight } from './paint.js';
+import { setState, state } from './state.js';
+
+/** @typedef {import('./boxes.js').Box} Box */
+
+/** A zoom scrolls callees into view, but no further than leaves this many callers. */
+const CALLER_ROWS = 5;
+
+export class Pane {
+	/** @type {Pane | null} The one whose selection the footer shows and the keys move. */
+	static active = null;
+
+	/** The path of the selected frame; null selects the zoomed one. @type {string | null} */
+	cursor = null;
+	/** @type {Box | null} */
+	hovered = null;
+	/** Pixels scrolled away from the root. */
+	offset = 0;
+	shownPath = '';
+
+	/**
+	 * @param {'zoom' | 'callers' | 'callees'} key Where the state has its zoom.
+	 * @param {import('./boxes.js').Graph} graph @param {string} label
+	 */
+	constructor(key, graph, label) {
+		const isMain = key === 'zoom';
+		this.key = key;
+		this.graph = graph;
+		this.zoomed = this.selected = graph.root;
+		this.downward = false;
+		this.layout = layOut(graph, graph.root, 0);
+		this.painter = new Painter(isMain ? 'frames' : key);
+		this.outline = svg('path', { class: 'hovered' });
+		this.marker = svg('path', { class: 'selected' });
+		this.canvas = svg('svg', {}, ...this.painter.layers, this.outline, this.marker);
+		this.scroller = html(
+			'div',
+			{ class: 'scroller', tabindex: 0, 'aria-label': label },
+			this.canvas,
+		);
+		this.reset = button(
+			'Reset zoom',
+			'Show the whole graph (0)',
+			() => this.zoom(this.graph.root),
+			{
+				class: 'reset',
+				id: isMain && 'unzoom',
+			},
+		);
+		this.empty = div('empty', 'No samples are left. Remove a step, or choose other threads.');
+		this.element = div('pane', this.scroller, this.reset, this.empty);
+		setAttributes(this.canvas, {
+			onmousemove: (event) => this.hover(this.boxOfEvent(event), event),
+			onmouseover: (event) => this.hover(this.boxOfEvent(event), event),
+			onmouseleave: () => this.hover(null),
+			onclick: (event) => this.click(event),
+			oncontextmenu: (event) => this.contextMenu(event),
+		});
+		setAttributes(this.scroller, {
+			onscroll: () => this.scrolled(),
+			onkeyup: ({ key }) => key === 'Tab' && this.select(this.selected),
+		});
+		new ResizeObserver(() => this.resized()).observe(this.scroller);
+	}
+
+	/** @param {import('./boxes.js').Graph} graph @param {boolean} downward */
+	show(graph, downward) {
+		const path = state[this.key];
+		const moved = path !== this.shownPath;
+		if (moved && !`${this.cursor}.`.startsWith(path && `${path}.`)) this.cursor = null;
+		if (!moved && graph.upward !== this.graph.upward) this.cursor = null;
+		this.shownPath = path;
+		this.graph = graph;
+		this.downward = downward;
+		this.zoomed = boxOfPath(graph, path);
+		this.selected = this.cursor === null ? this.zoomed : boxOfPath(graph, this.cursor);
+		this.reset.hidden = !this.zoomed.parent;
+		this.empty.hidden = graph.root.size > 0;
+		this.hover(null);
+		this.draw(moved);
+	}
+
+	resized() {
+		const { clientWidth, clientHeight } = this.scroller;
+		if (clientWidth && this.size !== `${clientWidth} ${clientHeight}`) this.draw(false);
+	}
+
+	/** @param {boolean} moved The zoom has changed. */
+	draw(moved) {
+		const { clientWidth, clientHeight } = this.scroller;
+		const row = rowHeight();
+		this.size = `${clientWidth} ${clientHeight}`;
+		this.layout = layOut(
+			this.graph,
+			this.zoomed,
+			(clientWidth - 2 * GRAPH_MARGIN) * (this.zoomed.symbol ? 1 : model.filled),
+		);
+		const height = Math.max(clientHeight, this.layout.rows * row + GRAPH_MARGIN);
+		const spare = height - clientHeight;
+		if (moved) {
+			const callers = (this.zoomed.depth - CALLER_ROWS) * row;
+			this.offset = Math.max(0, callers);
+		}
+		if (this.cursor !== null) {
+			const edge = this.selected.depth * row;
+			this.offset = Math.min(edge, Math.max(this.offset, edge + 3 * row - clientHeight));
+		}
+		this.offset = Math.min(this.offset, spare);
+		this.painter.orient(height, this.downward);
+		setAttributes(this.canvas, { width: clientWidth, height });
+		this.paint();
+		this.scroller.scrollTop = this.downward ? this.offset : spare - this.offset;
+		const isMarked = this.selected !== this.zoomed;
+		this.outlineBoxes(this.marker, (box) => isMarked && box === this.selected);
+	}
+
+	paint() {
+		const first = this.offset / rowHeight();
+		const rows = this.scroller.clientHeight / rowHeight();
+		this.painted = first;
+		this.painter.paint(
+			this.graph,
+			this.layout,
+			this.zoomed,
+			first - rows / 2,
+			first + 1.5 * rows,
+		);
+	}
+
+	scrolled() {
+		const { scrollTop, scrollHeight, clientHeight } = this.scroller;
+		if (!clientHeight) return;
+		this.offset = this.downward ? scrollTop : scrollHeight - clientHeight - scrollTop;
+		const distance = Math.abs(this.offset - (this.painted ?? 0) * rowHeight());
+		if (this.painter.isPartial && distance > clientHeight / 3) this.paint();
+	}
+
+	/** @param {Element} path @param {(box: Box) => boolean} test */
+	outlineBoxes(path, test) {
+		const shapes = this.layout.placed.filter(({ box }) => test(box));
+		path.setAttribute(
+			'd',
+			shapes.map((at) => this.painter.shape(at.box.depth, at.x, at.width)).join(''),
+		);
+	}
+
+	/** @param {MouseEvent} event */
+	boxOfEvent({ target, clientX, clientY }) {
+		const { left, top } = this.canvas.getBoundingClientRect();
+		return (
+			this.painter.boxOfElement(/** @type {Element} */ (target)) ??
+			boxAt(
+				this.graph,
+				this.zoomed,
+				this.layout,
+				clientX - left - GRAPH_MARGIN,
+				this.painter.depthAt(clientY - top),
+			)
+		);
+	}
+
+	/** @param {Box | null} box @param {MouseEvent} [event] */
+	hover(box, event) {
+		if (event) this.painter.muteTitle(/** @type {Element} */ (event.target));
+		if (box === this.hovered) return box && event && showTooltip(event);
+		this.hovered = box;
+		this.canvas.classList.toggle('pointing', !!box);
+		this.outlineBoxes(this.outline, ({ symbol }) => symbol === box?.symbol);
+		part('details').textContent =
+			box && `${setting('nametype', 'Function:')} ${frameTitle(this.graph, box)}`;
+		if (box && event)
+			showTooltip(event, ...subjectCard(subjectOfBox(this.graph, box, this.zoomed)));
+		else hideTooltip();
+	}
+
+	/** @param {MouseEvent} event */
+	click(event) {
+		const box = this.boxOfEvent(event);
+		if (box) this.zoom(box);
+		else if (this.cursor !== null) this.select(null);
+	}
+
+	/** @param {MouseEvent} event */
+	contextMenu(event) {
+		const box = this.boxOfEvent(event);
+		if (!box?.symbol) return;
+		event.preventDefault();
+		this.select(box);
+		openActions(new DOMRect(event.clientX, event.clientY));
+	}
+
+	/** @param {Box} box */
+	zoom(box) {
+		Pane.active = this;
+		this.cursor = null;
+		setState({ [this.key]: pathOfBox(this.graph, box) });
+	}
+
+	/** @param {Box} box @param {Box} within @returns {Box} That or, if `box` is too thin there, a closer zoom. */
+	zoomToSee(box, within) {
+		if (box.size * this.scroller.clientWidth >= 4 * within.size) return within;
+		return lineageOf(box).find(({ size }) => size < 20 * box.size) ?? box;
+	}
+
+	/** @param {Box | null} box @param {Box} within */
+	select(box, within = this.zoomed) {
+		Pane.active = this;
+		this.cursor = box && pathOfBox(this.graph, box);
+		const zoomed = box ? this.zoomToSee(box, within) : within;
+		setState(zoomed === this.zoomed ? {} : { [this.key]: pathOfBox(this.graph, zoomed) }, true);
+	}
+
+	/** @param {string} direction "Up", "Down", "Left" or "Right" */
+	move(direction) {
+		const { graph, selected } = this;
+		/** @type {Box | null | undefined} */
+		let next = selected.parent;
+		if (direction === (this.downward ? 'Down' : 'Up')) {
+			next = [...childrenOf(graph, selected)].sort((a, b) => b.size - a.size)[0];
+		} else if (direction === 'Left' || direction === 'Right') {
+			const row = this.layout.placed
+				.filter(({ box }) => box.depth === selected.depth)
+				.map(({ box }) => box);
+			const step = direction === 'Left' ? -1 : 1;
+			next = row[row.indexOf(selected) + step];
+		}
+		if (next) this.select(next);
+	}
+}

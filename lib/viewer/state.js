@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// The one object that drives all drawing. Every value is a string, as in the URL; '' is off.
+
+const BLANK_STATE = {
+	view: '', // '', 'table' or 'sandwich'
+	zoom: '', // see pathOfBox()
+	callers: '', // the zoom of each half of the sandwich
+	callees: '',
+	fn: '', // the function of the sandwich
+	s: '', // the search
+	ignorecase: '',
+	event: '',
+	weight: '',
+	by: 'comm',
+	threads: '', // rows of the profile's threads: "1-3.7"; '' is all of them
+	steps: '', // JSON of Step[]
+	collapse: '',
+	noinline: '',
+	srcline: '',
+	short: '',
+	reverse: '',
+	inverted: '',
+	sort: 'name',
+	colors: 'hot',
+	theme: '', // '' follows the system
+	order: '', // the table's sorting column, after a '-' if reversed
+	side: '', // of a comparison: 'before', 'after', or '' for the difference
+	unscaled: '',
+	time: '',
+	range: '',
+	versus: '',
+	window: '',
+	track: '',
+};
+
+/** @typedef {typeof BLANK_STATE} State */
+/** @typedef {keyof State} StateKey */
+
+/**
+ * What to do with a function, by its whole or its short name, or with an image, by its path.
+ *
+ * @typedef {['focus' | 'hide' | 'drop', 'function' | 'short' | 'image', string]} Step
+ */
+
+export const state = { ...BLANK_STATE };
+
+/** @type {(replace: boolean) => void} */
+let stateListener = () => {};
+
+/** @param {typeof stateListener} listener */
+export function onStateChange(listener) {
+	stateListener = listener;
+}
+
+/**
+ * @param {Partial<State>} patch
+ * @param {boolean} replace Make no new entry in the browser's history.
+ */
+export function setState(patch, replace = false) {
+	Object.assign(state, patch);
+	stateListener(replace);
+}
+
+/** @param {StateKey} key */
+export function toggleState(key) {
+	setState({ [key]: state[key] ? '' : '1' });
+}
+
+/** @param {Map<string, string>} settings The options that the SVG was made with. */
+export function openingState(settings) {
+	/** @param {string} option */
+	const flag = (option) => (settings.has(option) ? '1' : '');
+	const opening = {
+		...BLANK_STATE,
+		noinline: flag('no-inline'),
+		srcline: flag('srcline'),
+		unscaled: flag('no-normalize'),
+		reverse: flag('reverse'),
+		inverted: flag('inverted'),
+		time: flag('flamechart') && 'chart',
+	};
+	for (const key of /** @type {StateKey[]} */ (['event', 'weight', 'by', 'sort', 'colors']))
+		opening[key] = settings.get(key) ?? opening[key];
+	return opening;
+}
+
+/** @param {State} base @param {string} query */
+export function stateOfQuery(base, query) {
+	const result = { ...base };
+	// A hand-written "?s=a+b" is a regular expression, not a form's "a b".
+	for (const [key, value] of new URLSearchParams(query.replaceAll('+', '%2B')))
+		if (Object.hasOwn(base, key)) result[/** @type {StateKey} */ (key)] = value;
+	return result;
+}
+
+/** @param {State} base @param {State} current */
+export function queryOfState(base, current) {
+	const changed = Object.entries(current).filter(
+		([key, value]) => value !== base[/** @type {StateKey} */ (key)],
+	);
+	return `${new URLSearchParams(changed)}`.replaceAll('+', '%20');
+}
+
+/** @param {string} text @returns {Step[]} None, if a link was damaged. */
+export function parseSteps(text) {
+	try {
+		return JSON.parse(text).filter((/** @type {Step} */ step) => typeof step[2] === 'string');
+	} catch {
+		return [];
+	}
+}
+
+/** @param {Step[]} steps */
+export function setSteps(steps) {
+	setState({ steps: steps.length ? JSON.stringify(steps) : '' });
+}
+
+/** @param {string} text As in state.threads. @param {number} length */
+export function parseRows(text, length) {
+	const chosen = new Uint8Array(length).fill(text ? 0 : 1);
+	for (const [, first, last] of text.matchAll(/(\d+)(?:-(\d+))?/g))
+		chosen.fill(1, +first, +(last ?? first) + 1);
+	return chosen;
+}
+
+/** @param {Uint8Array} chosen */
+export function formatRows(chosen) {
+	if (!chosen.includes(0)) return '';
+	const runs = [...chosen.join('').matchAll(/1+/g)].map(({ 0: run, index = 0 }) =>
+		run.length > 1 ? `${index}-${index + run.length - 1}` : index,
+	);
+	return runs.join('.') || 'none';
+}

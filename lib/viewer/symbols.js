@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// What frames are called, as in lib/profile/naming.c. A symbol stands for all frames of one name.
+import { FUNCTION_UNNAMED, LOCATION_RETURN } from './decode.js';
+import { baseName } from './format.js';
+import { shortName } from './short-name.js';
+
+/** @typedef {import('./decode.js').Profile} SymbolSource */
+
+/**
+ * @typedef {object} Naming
+ * @property {string[]} by The root frames, as in --by.
+ * @property {boolean} noInline
+ * @property {boolean} srcline
+ * @property {boolean} addrs
+ * @property {boolean} short
+ * @property {Uint8Array} hidden By function.
+ */
+
+/**
+ * Columns that grow as frames are named. Symbol 0 is "all".
+ *
+ * @typedef {object} Symbols
+ * @property {Naming} naming
+ * @property {string[]} name
+ * @property {string[]} whole What the first of its frames is called when not shortened.
+ * @property {number[]} kind One of IMAGE_*, or KIND_ROOT.
+ * @property {number[]} frame The first of its frames, or 0 for a root.
+ * @property {Set<number>} scattered Those whose frames are in several images.
+ * @property {Map<string, number>} ofName
+ * @property {Map<string, number>} ofRoot Apart, since a thread is often named after a function.
+ * @property {Int32Array} ofFunction
+ */
+
+/** Beside the kinds of image: a thread or a label. */
+export const KIND_ROOT = 5;
+
+/** @param {SymbolSource} profile @param {Naming} naming @returns {Symbols} */
+export function createSymbols(profile, naming) {
+	return {
+		naming,
+		name: ['all'],
+		whole: ['all'],
+		kind: [KIND_ROOT],
+		frame: [0],
+		scattered: new Set(),
+		ofName: new Map(),
+		ofRoot: new Map(),
+		ofFunction: new Int32Array(profile.functions.length),
+	};
+}
+
+/**
+ * @param {Symbols} symbols @param {string} name @param {string} whole
+ * @param {number} kind @param {number} frame
+ */
+function internSymbol(symbols, name, whole, kind, frame) {
+	const known = frame ? symbols.ofName : symbols.ofRoot;
+	let symbol = known.get(name);
+	if (!symbol) {
+		known.set(name, (symbol = symbols.name.push(name) - 1));
+		symbols.whole.push(whole);
+		symbols.kind.push(kind);
+		symbols.frame.push(frame);
+	}
+	return symbol;
+}
+
+/** @param {SymbolSource} profile @param {number} frame */
+export function imageOfFrame({ functions, frames }, frame) {
+	return functions.image[frames.function[frame]];
+}
+
+/**
+ * @param {SymbolSource} profile @param {Symbols} symbols
+ * @param {number} frame @param {number} location
+ * @returns {number} -1 for a frame that is not shown.
+ */
+export function symbolOfFrame(profile, symbols, frame, location) {
+	const { frames, functions, locations, strings } = profile;
+	const { naming } = symbols;
+	const fn = frames.function[frame];
+	if (naming.hidden[fn] || (naming.noInline && frames.inlined[frame])) return -1;
+	const withLine = naming.srcline && frames.file[frame];
+	if (!withLine && symbols.ofFunction[fn]) return symbols.ofFunction[fn];
+
+	let name = strings[functions.name[fn]];
+	const withAddress =
+		naming.addrs && functions.flags[fn] & FUNCTION_UNNAMED && name.endsWith(']');
+	if (withAddress) {
+		const address =
+			locations.offset[location] + BigInt(locations.flags[location] & LOCATION_RETURN);
+		name = `${name.slice(0, -1)} <${address.toString(16)}>]`;
+	}
+	const line = withLine ? `:${baseName(strings[frames.file[frame]])}:${frames.line[frame]}` : '';
+	const image = functions.image[fn];
+	const shown = (naming.short ? shortName(name) : name) + line;
+	const symbol = internSymbol(symbols, shown, name + line, profile.images.kind[image], frame);
+	if (imageOfFrame(profile, symbols.frame[symbol]) !== image) symbols.scattered.add(symbol);
+	if (!withLine && !withAddress) symbols.ofFunction[fn] = symbol;
+	return symbol;
+}
+
+/** @param {SymbolSource} profile @param {number} set @param {string} key */
+export function labelValue({ labels, strings }, set, key) {
+	for (; set; set = labels.rest[set])
+		if (strings[labels.key[set]] === key) return strings[labels.value[set]];
+	return null;
+}
+
+/** @param {SymbolSource} profile @param {string} root @param {number} thread @param {number} labels */
+function rootName(profile, root, thread, labels) {
+	const { threads, strings } = profile;
+	if (/^(comm|pid|tid)$/.test(root)) {
+		const [pid, tid] = [threads.pid[thread], threads.tid[thread]].map((id) =>
+			id < 0 ? '?' : id,
+		);
+		const ids = root === 'comm' ? '' : root === 'pid' ? `-${pid}` : `-${pid}/${tid}`;
+		return thread ? strings[threads.name[thread]] + ids : null;
+	}
+	const value = labelValue(profile, labels, root);
+	const prefix = root === 'cpu' ? root : root.startsWith('field:') ? `${root.slice(6)}=` : '';
+	return value === null ? null : prefix + value;
+}
+
+/** @param {SymbolSource} profile @param {Symbols} symbols @param {number} thread @param {number} labels */
+export function rootSymbols(profile, symbols, thread, labels) {
+	return symbols.naming.by.flatMap((root) => {
+		const name = rootName(profile, root, thread, labels);
+		return name === null ? [] : internSymbol(symbols, name, name, KIND_ROOT, 0);
+	});
+}
+
+/** Orders text as its bytes in UTF-8 are ordered. @param {string} a @param {string} b */
+export function compareText(a, b) {
+	if (a === b) return 0;
+	// JavaScript's order differs only where the two first differ in a surrogate pair.
+	if (!/[\ud800-\udfff]/.test(a < b ? a : b)) return a < b ? -1 : 1;
+	let at = 0;
+	while (a[at] === b[at]) at++;
+	return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
+}
+
+/** @param {string} name @returns {number} FNV-1a of its UTF-16 code units. */
+export function hashName(name) {
+	let hash = 0x811c9dc5;
+	for (let at = 0; at < name.length; at++)
+		hash = Math.imul(hash ^ name.charCodeAt(at), 0x1000193);
+	return hash >>> 0;
+}
