@@ -110,7 +110,7 @@ int destination__close(struct destination *destination, int err)
 static bool is_recording(const char *path)
 {
 	int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-	char start[8];
+	char start[INPUT_MAGIC_SIZE];
 
 	if (fd < 0)
 		return false;

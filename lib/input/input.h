@@ -9,6 +9,7 @@
 #define INPUT_MAX_LINE (64 << 20) /* bytes */
 #define INPUT_MAX_DEPTH 1000000 /* frames in a stack */
 #define INPUT_MAX_SVG (1 << 30) /* bytes */
+#define INPUT_MAGIC_SIZE 8 /* bytes that tell a recording */
 
 struct input {
 	const char *name; /* for messages */
@@ -31,8 +32,8 @@ bool input__is_recording(const char *start, size_t size);
 
 /*
  * Fills @profile, which is fresh from profile__init() but for the budget of its
- * timeline. A line that cannot be read is named in a notice and makes the
- * profile partial; input with no line that can be read is an error.
+ * timeline. A line that cannot be read makes the
+ * profile partial, and FACT_PARTIAL names it; input with only such lines is an error.
  */
 int input__read(const struct input *input, struct profile *profile, struct error *error);
 

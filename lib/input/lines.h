@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Cuts an input into lines, in memory that follows the longest one, and keeps count of bad ones. */
+#ifndef FLAME_INPUT_LINES_H
+#define FLAME_INPUT_LINES_H
+
+#include "input/input.h"
+#include "input/span.h"
+
+#define BAD_LINES_LISTED 6
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+struct lines {
+	const struct input *input;
+	struct error *error;
+	ARRAY(char) buffer;
+	size_t next; /* the first byte of the buffer that was not handed out */
+	char line_break;
+	bool at_end, stopped;
+	int err;
+	u64 bytes; /* read so far */
+	u64 number; /* of the latest line */
+
+	u64 nr_bad, bad[BAD_LINES_LISTED];
+	char first_bad[160]; /* what is wrong with the first */
+};
+
+/* Reads the first block, and steps over a byte order mark. lines__exit() follows either way. */
+int lines__init(struct lines *lines, const struct input *input, struct error *error);
+void lines__exit(struct lines *lines);
+
+/* Reads until at least @size bytes wait in the buffer, or the input ends. */
+int lines__fill(struct lines *lines, size_t size);
+
+static inline struct span lines__waiting(const struct lines *lines)
+{
+	return (struct span){ lines->buffer.at + lines->next, lines->buffer.at + lines->buffer.nr };
+}
+
+/* The end of the next line, after reading more. NULL at the end of the input, or with ->err set. */
+const char *lines__find_end(struct lines *lines);
+
+/* The next line without its trailing white space, valid until the next call. See ->err after. */
+static inline bool lines__next(struct lines *lines, struct span *line)
+{
+	struct span waiting = lines__waiting(lines);
+	const char *end = memchr(waiting.start, lines->line_break, span__length(waiting));
+
+	if (unlikely(!end) && !(end = lines__find_end(lines)))
+		return false;
+	*line = span__trim_end((struct span){ lines->buffer.at + lines->next, end });
+	lines->next = end + 1 - lines->buffer.at;
+	lines->number++;
+	return true;
+}
+
+/* Notes that line @number, which is @line, is left out because it @flaw: "has no count". */
+void lines__reject(struct lines *lines, u64 number, struct span line, const char *flaw);
+
+/* Ends the reading because the latest line @flaw. Returns -EFBIG. */
+int lines__refuse(struct lines *lines, const char *flaw);
+
+/* Tells @profile what was left out, or fails if that was everything. */
+int lines__finish(struct lines *lines, struct profile *profile);
+
+#endif

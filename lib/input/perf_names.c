@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "input/perf_names.h"
+
+#include <fnmatch.h>
+
+/* The PMUs that each count one kind of core. */
+static const char *const core_pmus[] = {
+	"cpu_core/*", "cpu_atom/*", "cpu_lowpower/*", "armv[789]_*/*", "apple_*_pmu/*",
+};
+
+void perf_names__write_event(const char *name, struct outbuf *out)
+{
+	const char *first = strchr(name, '/'), *last = strrchr(name, '/');
+
+	for (size_t i = 0; first != last && i < ARRAY_SIZE(core_pmus); i++) {
+		if (!fnmatch(core_pmus[i], name, 0)) {
+			outbuf__write(out, first + 1, last - first - 1);
+			outbuf__printf(out, "%s%s", last[1] && last[1] != ':' ? ":" : "", last + 1);
+			return;
+		}
+	}
+	outbuf__puts(out, name);
+}
+
+bool perf_names__is_event(const char *name, const char *bare)
+{
+	size_t length = strlen(bare);
+
+	return !strncmp(name, bare, length) && strchr(":/", name[length]);
+}
+
+bool perf_names__is_jit(const char *path)
+{
+	return !fnmatch("*/perf-[0-9]*.map", path, 0) || !fnmatch("*/jitted-[0-9]*.so", path, 0) ||
+	       !strncmp(path, "[JIT]", 5);
+}

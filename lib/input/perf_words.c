@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "input/perf_words.h"
+
+#include <fnmatch.h>
+
+#include "input/perf_names.h"
+#include "symbols/demangle.h"
+
+/* Addresses differ from process to process, so the lines seen are forgotten now and then. */
+#define MAX_FRAME_BYTES (64 << 20)
+
+#define UNSEEN INT32_MIN
+
+/* The id remembered for @text, which is UNSEEN at first. NULL when out of memory. */
+static int *memo__find(struct memo *memo, struct span text)
+{
+	int id = string_pool__add_bytes(&memo->texts, text.start ?: "", span__length(text));
+
+	if (id < 0 || ((u32)id == memo->ids.nr && array__push(&memo->ids, UNSEEN) < 0))
+		return NULL;
+	return &memo->ids.at[id];
+}
+
+static void memo__exit(struct memo *memo)
+{
+	string_pool__exit(&memo->texts);
+	array__exit(&memo->ids);
+	*memo = (struct memo){};
+}
+
+/* A terminated copy of @span in @out. NULL when out of memory. */
+static const char *copy(struct outbuf *out, struct span span)
+{
+	outbuf__write(out, span.start, span__length(span));
+	return outbuf__string(out);
+}
+
+static enum image_kind kind_of(const char *path, u64 address)
+{
+	static const char *const kernel_files[] = {
+		"\\[kernel.*", "\\[guest.kernel*", "*.ko", "*.ko.?z", "*.ko.zst", "*/vmlinux*",
+	};
+
+	if (perf_names__is_jit(path))
+		return IMAGE_JIT;
+	for (size_t i = 0; i < ARRAY_SIZE(kernel_files); i++) {
+		if (!fnmatch(kernel_files[i], path, 0))
+			return IMAGE_KERNEL;
+	}
+	/* A module may be only "[xfs]". */
+	return *path && *path != '/' && address >> 56 == 0xff && strcmp(path, "[vsyscall]") != 0 ?
+		       IMAGE_KERNEL :
+		       IMAGE_USER;
+}
+
+static int add_function(struct profile *profile, const struct perf_frame *frame)
+{
+	struct outbuf path_text CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+	struct outbuf symbol_text CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+	struct outbuf name CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+	const char *path = copy(&path_text, frame->path),
+		   *symbol = copy(&symbol_text, frame->symbol);
+
+	if (!path || !symbol)
+		return -ENOMEM;
+
+	/* With no file printed, the address alone tells a kernel function. */
+	enum image_kind kind = kind_of(*path || !*symbol ? path : "?", frame->address);
+	int image = profile__image(profile, path, "", kind, 0);
+
+	if (image < 0 || !*symbol)
+		return image < 0 ? image : profile__unnamed_function(profile, image);
+	demangle(&name, symbol);
+	symbol = outbuf__string(&name);
+	return symbol ? profile__function(profile, symbol, image, 0) : -ENOMEM;
+}
+
+static int add_location(struct profile *profile, function_id function, bool inlined, u64 address)
+{
+	int frame =
+		profile__frame(profile, (struct frame){ .function = function, .inlined = inlined });
+
+	if (frame < 0)
+		return frame;
+	return profile__location(profile, (struct location){
+						  .offset = address,
+						  .image = profile->functions.at[function].image,
+						  .frame = frame,
+					  });
+}
+
+static int parse_location(struct profile *profile, struct span line)
+{
+	struct perf_frame frame;
+
+	if (!perf_frame__parse(&frame, line))
+		return -EINVAL;
+
+	int function = add_function(profile, &frame);
+
+	if (function < 0)
+		return function;
+	/* Only --addrs has a use for an address, and only where there is no symbol. */
+	return add_location(profile, function, frame.inlined,
+			    span__is_empty(frame.symbol) ? frame.address : 0);
+}
+
+int perf_words__location(struct perf_words *words, struct span line)
+{
+	if (unlikely(words->frame_bytes > MAX_FRAME_BYTES)) {
+		memo__exit(&words->frames);
+		words->frame_bytes = 0;
+	}
+
+	int *id = memo__find(&words->frames, line);
+
+	if (id && unlikely(*id == UNSEEN)) {
+		*id = parse_location(words->profile, line);
+		words->frame_bytes += span__length(line) + sizeof(struct pooled_string);
+	}
+	return id ? *id : -ENOMEM;
+}
+
+int perf_words__inlined(struct perf_words *words, location_id id)
+{
+	struct profile *profile = words->profile;
+	const struct location *location = &profile->locations.at[id];
+
+	return add_location(profile, profile->frames.at[location->frame].function, true,
+			    location->offset);
+}
+
+int perf_words__thread(struct perf_words *words, const struct perf_heading *heading)
+{
+	struct profile *profile = words->profile;
+
+	if (span__is_empty(heading->comm) && heading->tid < 0)
+		return 0;
+
+	int name = string_pool__add_bytes(&profile->strings, heading->comm.start,
+					  span__length(heading->comm));
+
+	if (name < 0)
+		return name;
+	/* Thread 0 is the idle task, whose process id perf need not print. */
+	return profile__thread(profile, heading->tid ? heading->pid : 0, heading->tid,
+			       profile__text(profile, name));
+}
+
+static int add_event(struct perf_words *words, const struct perf_heading *heading)
+{
+	struct outbuf printed_text CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+	struct outbuf name CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+	const char *printed = copy(&printed_text, heading->event);
+
+	if (!printed)
+		return -ENOMEM;
+	/* An event with no name would be taken for folded text, whose weights are counts. */
+	if (!*printed && heading->has_period)
+		printed = "unknown";
+	perf_names__write_event(printed, &name);
+
+	const char *text = outbuf__string(&name);
+	int name_id = text ? profile__string(words->profile, text) : -ENOMEM;
+	int printed_id = profile__string(words->profile, printed);
+
+	if (name_id < 0 || printed_id < 0)
+		return -ENOMEM;
+
+	struct text_event event = { name_id, heading->has_period, printed_id };
+	int id = table__intern(&words->events, &event, offsetof(struct text_event, sole_name));
+
+	if (id >= 0 && words->events.at[id].sole_name != event.sole_name)
+		words->events.at[id].sole_name = 0;
+	return id;
+}
+
+int perf_words__event(struct perf_words *words, const struct perf_heading *heading)
+{
+	int *id = memo__find(&words->spellings[heading->has_period], heading->event);
+
+	if (id && unlikely(*id == UNSEEN))
+		*id = add_event(words, heading);
+	return id ? *id : -ENOMEM;
+}
+
+static const char *unit_of(const char *name)
+{
+	if (perf_names__is_event(name, "cpu-clock") || perf_names__is_event(name, "task-clock") ||
+	    perf_names__is_event(name, "offcpu-time"))
+		return UNIT_NANOSECONDS;
+	if (perf_names__is_event(name, "cycles") || perf_names__is_event(name, "cpu-cycles"))
+		return "cycles";
+	return "events";
+}
+
+int perf_words__finish(struct perf_words *words)
+{
+	struct profile *profile = words->profile;
+	int measure = profile__string(profile, MEASURE_PERIOD);
+
+	array__for_each(event, &words->events) {
+		const char *name = profile__text(profile, event->name);
+		int unit = profile__string(profile, event->has_period ? unit_of(name) : "samples");
+		struct event row = { event->sole_name ?: event->name, measure, unit, 0 };
+
+		if (measure < 0 || unit < 0 || array__push(&profile->events, row) < 0)
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+void perf_words__exit(struct perf_words *words)
+{
+	memo__exit(&words->frames);
+	memo__exit(&words->spellings[0]);
+	memo__exit(&words->spellings[1]);
+	table__exit(&words->events);
+}

@@ -1,0 +1,104 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A piece of a line. It is not terminated, and owns nothing. */
+#ifndef FLAME_INPUT_SPAN_H
+#define FLAME_INPUT_SPAN_H
+
+#include <string.h>
+
+#include "base/types.h"
+
+struct span {
+	const char *start, *end;
+};
+
+static inline bool is_blank(char c)
+{
+	return c == ' ' || c == '\t' || c == '\r';
+}
+
+static inline bool is_digit(char c)
+{
+	return c >= '0' && c <= '9';
+}
+
+static inline size_t span__length(struct span span)
+{
+	return span.end - span.start;
+}
+
+static inline bool span__is_empty(struct span span)
+{
+	return span.start == span.end;
+}
+
+static inline bool span__starts_with(struct span span, const char *text)
+{
+	return span__length(span) >= strlen(text) && !memcmp(span.start, text, strlen(text));
+}
+
+static inline bool span__ends_with(struct span span, const char *text)
+{
+	return span__length(span) >= strlen(text) &&
+	       !memcmp(span.end - strlen(text), text, strlen(text));
+}
+
+static inline bool span__is(struct span span, const char *text)
+{
+	return span__length(span) == strlen(text) && span__starts_with(span, text);
+}
+
+static inline bool span__has(struct span span, char c)
+{
+	return !span__is_empty(span) && memchr(span.start, c, span__length(span));
+}
+
+static inline struct span span__trim_start(struct span span)
+{
+	while (span.start < span.end && is_blank(*span.start))
+		span.start++;
+	return span;
+}
+
+static inline struct span span__trim_end(struct span span)
+{
+	while (span.start < span.end && is_blank(span.end[-1]))
+		span.end--;
+	return span;
+}
+
+/* Takes the first word off *@span. It is empty if there is none. */
+static inline struct span span__take_first(struct span *span)
+{
+	const char *start = span__trim_start(*span).start;
+
+	for (span->start = start; span->start < span->end && !is_blank(*span->start);)
+		span->start++;
+	return (struct span){ start, span->start };
+}
+
+/* Takes the last word off *@span, and the white space before it. */
+static inline struct span span__take_last(struct span *span)
+{
+	struct span word = { span->end, span->end };
+
+	while (word.start > span->start && !is_blank(word.start[-1]))
+		word.start--;
+	*span = span__trim_end((struct span){ span->start, word.start });
+	return word;
+}
+
+/* Whether @span is only digits, and few enough to fit. */
+static inline bool span__to_number(struct span span, u64 *number)
+{
+	u64 value = 0;
+
+	for (const char *at = span.start; at < span.end; at++) {
+		if (!is_digit(*at) || __builtin_mul_overflow(value, 10, &value) ||
+		    __builtin_add_overflow(value, *at - '0', &value))
+			return false;
+	}
+	*number = value;
+	return !span__is_empty(span);
+}
+
+#endif
