@@ -44,4 +44,10 @@ struct picture {
 /* Refuses values that cannot be drawn, so that a run fails before it reads any sample. */
 int picture__check(const struct picture *picture, struct error *error);
 
+/* @picture with its defaults filled in. */
+struct picture picture__complete(const struct picture *picture);
+
+/* In pixels, for a graph that is @width wide. Negative if ->min_width is no number. */
+double picture__min_width(const struct picture *picture, double width);
+
 #endif

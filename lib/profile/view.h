@@ -35,4 +35,15 @@ struct view {
 /* The id of the event that @view shows, or a negative errno and a list of the choices. */
 int view__event(const struct view *view, const struct profile *profile, struct error *error);
 
+/* The same for a format that holds one event: adds a notice of those that it leaves out. */
+int view__only_event(const struct view *view, struct profile *profile, struct error *error);
+
+/* Whether two names are of one event, whatever their modifiers and PMU. */
+bool view__alike_events(const char *a, const char *b);
+
+static inline bool view__counts_samples(const struct view *view)
+{
+	return view->weight && !strcmp(view->weight, "samples");
+}
+
 #endif

@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Which boxes the static picture has, and where. */
+#ifndef FLAME_OUTPUT_LAYOUT_H
+#define FLAME_OUTPUT_LAYOUT_H
+
+#include "output/picture.h"
+#include "profile/call_tree.h"
+
+#define PICTURE_MARGIN 10
+
+struct box {
+	double x, width; /* in pixels, from the left margin */
+	u32 depth;
+	struct named_frame frame;
+	struct amount total[NR_SIDES]; /* weights are divided by 2^tree.index.shift */
+};
+
+struct layout {
+	struct call_tree tree; /* its names and sums outlive the walk */
+	const struct event *event;
+	ARRAY(struct box) boxes; /* the root first, and each box before those above it */
+	u32 nr_rows;
+	double fill; /* the part of the width that the samples fill: below 1 with --total */
+
+	double pixels[NR_SIDES]; /* for each unit of weight */
+	double min_width;
+	bool is_capped;
+};
+
+/* Returns 0 or a negative errno; layout__exit() is safe after either, and on all zeros. */
+int layout__init(struct layout *layout, const struct profile *profile, const struct view *view,
+		 event_id event, const struct picture *picture, struct error *error);
+void layout__exit(struct layout *layout);
+
+static inline double layout__width(const struct layout *layout, const struct amount *total)
+{
+	return (double)total[AFTER].weight * layout->pixels[AFTER] +
+	       (double)total[BEFORE].weight * layout->pixels[BEFORE];
+}
+
+static inline const char *layout__name(const struct layout *layout, const struct box *box)
+{
+	return box->depth ? naming__text(&layout->tree.naming, box->frame.name) : "all";
+}
+
+/* The count that stands for @amount. Folded text has only its weights. */
+double layout__count(const struct layout *layout, const struct amount *amount);
+
+/* Keeps @box if it is wide enough. Returns 1 if so, 0 or -ENOMEM. */
+int layout__add(struct layout *layout, const struct box *box);
+
+/* Adds the boxes above the root in time order. */
+int layout__chart(struct layout *layout, bool reverse, struct error *error);
+
+#endif

@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The flame chart. Threads stand side by side in the order of their first
+ * samples, and each one's samples follow in time order, as wide as they weigh.
+ * If the outermost root frame is a label, such as the CPU, that takes the
+ * thread's place.
+ */
+#include "output/layout.h"
+
+struct step {
+	u32 lane, moment;
+};
+
+struct chart {
+	struct layout *layout;
+	TABLE(u32) lanes;
+	ARRAY(struct step) steps;
+	frame_list path;
+	/* By depth less one. Their totals are those of all that came before them. */
+	ARRAY(struct box) open;
+	struct amount done[NR_SIDES];
+};
+
+static void chart__exit(struct chart *chart)
+{
+	table__exit(&chart->lanes);
+	array__exit(&chart->steps);
+	array__exit(&chart->path);
+	array__exit(&chart->open);
+}
+
+static int compare_steps(const void *left, const void *right)
+{
+	const struct step *a = left, *b = right;
+
+	if (a->lane != b->lane)
+		return a->lane < b->lane ? -1 : 1;
+	return a->moment < b->moment ? -1 : 1;
+}
+
+static int find_lane(struct chart *chart, const struct total *total)
+{
+	struct naming *naming = &chart->layout->tree.naming;
+	u32 key = total->thread;
+
+	if (naming->view->nr_roots && naming->view->roots[0].kind == ROOT_LABEL) {
+		int roots = naming__roots(naming, total);
+
+		if (roots < 0)
+			return roots;
+		key = naming->lists.at[roots].name;
+	}
+	return table__intern(&chart->lanes, &key, sizeof(key));
+}
+
+static int list_steps(struct chart *chart, const struct profile *profile)
+{
+	for (u32 i = 0; i < profile->timeline.moments.nr; i++) {
+		const struct total *total =
+			&profile->totals.at[profile->timeline.moments.at[i].total];
+
+		if (&profile->events.at[total->event] != chart->layout->event)
+			continue;
+
+		int lane = find_lane(chart, total);
+
+		if (lane < 0 || array__push(&chart->steps, (struct step){ lane, i }) < 0)
+			return -ENOMEM;
+	}
+	if (chart->lanes.nr > 1)
+		array__sort(&chart->steps, compare_steps);
+	return 0;
+}
+
+static int close_above(struct chart *chart, u32 depth)
+{
+	while (chart->open.nr > depth) {
+		struct box *box = &chart->open.at[--chart->open.nr];
+
+		box->x = layout__width(chart->layout, box->total);
+		for (u32 side = 0; side < NR_SIDES; side++) {
+			box->total[side].count = chart->done[side].count - box->total[side].count;
+			box->total[side].weight =
+				chart->done[side].weight - box->total[side].weight;
+		}
+		box->width = layout__width(chart->layout, box->total);
+		if (layout__add(chart->layout, box) < 0)
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+/* Makes the open boxes those of @total. */
+static int open_path(struct chart *chart, const struct total *total, bool reverse)
+{
+	const frame_list *path = &chart->path;
+	u32 depth = 0;
+
+	if (naming__path(&chart->layout->tree.naming, total, &chart->path))
+		return -ENOMEM;
+	if (reverse)
+		frame_list__reverse(&chart->path, 0);
+	while (depth < path->nr && depth < chart->open.nr &&
+	       chart->open.at[depth].frame.name == path->at[depth].name)
+		depth++;
+	if (close_above(chart, depth))
+		return -ENOMEM;
+	for (; depth < path->nr; depth++) {
+		struct box box = {
+			.depth = depth + 1,
+			.frame = path->at[depth],
+			.total = { chart->done[AFTER], chart->done[BEFORE] },
+		};
+
+		if (array__push(&chart->open, box) < 0)
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+int layout__chart(struct layout *layout, bool reverse, struct error *error)
+{
+	struct chart chart CLEANUP(chart__exit) = { .layout = layout };
+	const struct stack_index *index = &layout->tree.index;
+	const struct profile *profile = index->profile;
+	const struct total *previous = NULL;
+
+	if (list_steps(&chart, profile))
+		return -ENOMEM;
+	if (!chart.steps.nr)
+		return error__set(error, -ENODATA, "--flamechart needs the samples' times, %s",
+				  layout->tree.comparison.exists ?
+					  "which a comparison does not keep" :
+					  "and this profile has no timeline");
+	array__for_each(step, &chart.steps) {
+		const struct moment *moment = &profile->timeline.moments.at[step->moment];
+		const struct total *total = &profile->totals.at[moment->total];
+		struct amount *done = &chart.done[profile__side(profile, total->labels)];
+
+		if (previous && step->lane != step[-1].lane && close_above(&chart, 0))
+			return -ENOMEM;
+		if (total != previous && open_path(&chart, total, reverse))
+			return -ENOMEM;
+		done->count += moment->count;
+		done->weight +=
+			(index->by_samples ? moment->count : moment->weight) >> index->shift;
+		previous = total;
+	}
+	return close_above(&chart, 0);
+}

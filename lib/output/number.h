@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Numbers as text, whatever the locale. */
+#ifndef FLAME_OUTPUT_NUMBER_H
+#define FLAME_OUTPUT_NUMBER_H
+
+#include "base/outbuf.h"
+
+/* @value / 10^@decimals with no zeros at the end of the fraction; if @grouped, as "1,234.5". */
+void number__put_scaled(struct outbuf *out, u64 value, u32 decimals, bool grouped);
+
+/* @value, which is small and not negative, rounded to 1 or 2 @decimals that are all written. */
+void number__put_fixed(struct outbuf *out, double value, u32 decimals);
+
+/* A whole number of any size, with commas. */
+void number__put_grouped(struct outbuf *out, double value);
+
+#endif

@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The SVG: the static picture, then the whole profile, then the viewer that reads it. */
+#include <math.h>
+
+#include "embed/embed.h"
+#include "output/drawing.h"
+#include "output/writers.h"
+#include "output/xml.h"
+#include "viewer/viewer.h"
+
+#define DEFAULT_FONT "Verdana, 'DejaVu Sans', sans-serif"
+
+static void drawing__exit(struct drawing *drawing)
+{
+	layout__exit(&drawing->layout);
+	painter__exit(&drawing->painter);
+	name_files__exit(&drawing->names);
+	array__exit(&drawing->colors);
+}
+
+static int choose_color(struct drawing *drawing, const struct box *box)
+{
+	const struct picture *picture = &drawing->picture;
+	const struct comparison *comparison = &drawing->layout.tree.comparison;
+	const char *name = layout__name(&drawing->layout, box);
+
+	if (comparison->exists)
+		return (int)color__of_change(comparison__change(comparison, box->total),
+					     picture->negate);
+	if (picture->diffusion)
+		return (int)color__of_share(
+			comparison__share(comparison, (double)box->total[AFTER].weight));
+
+	u32 color = painter__color(&drawing->painter, name, box->frame.kind, box->frame.inlined);
+
+	if (!picture->consistent)
+		return (int)color;
+
+	struct name_row *row = name_files__row(&drawing->names, name);
+
+	if (!row)
+		return -ENOMEM;
+	if (!row->has_color)
+		row->color = color;
+	row->has_color = true;
+	return (int)row->color;
+}
+
+static int paint(struct drawing *drawing, struct error *error)
+{
+	const struct picture *picture = &drawing->picture;
+	const struct palette *palette = palette__by_name(picture->colors);
+	int err = painter__init(&drawing->painter, palette, picture->hash);
+
+	background__parse(&drawing->background, picture->background ?: palette->background);
+	if (!err && picture->consistent)
+		err = name_files__read_colors(&drawing->names, PALETTE_MAP, error);
+	if (err)
+		return err;
+	array__for_each(box, &drawing->layout.boxes) {
+		int color = choose_color(drawing, box);
+
+		if (color < 0 || array__push(&drawing->colors, color) < 0)
+			return -ENOMEM;
+	}
+	return picture->consistent ? name_files__write_colors(&drawing->names, PALETTE_MAP, error) :
+				     0;
+}
+
+/* Returns the picture's height. */
+static double put_content(struct drawing *drawing, struct outbuf *out)
+{
+	double gap = drawing->picture.font_size * 0.7;
+	double y = drawing__put_heading(drawing, PICTURE_MARGIN, out);
+
+	y = drawing__put_frames(drawing, y + gap, out);
+	return ceil(drawing__put_footing(drawing, y + gap, out) + gap);
+}
+
+static void put_style(const struct drawing *drawing, struct outbuf *out)
+{
+	const char *stroke = drawing->picture.stroke_color;
+
+	outbuf__printf(out,
+		       "<linearGradient id=\"background\" x2=\"0\" y2=\"1\">"
+		       "<stop stop-color=\"#%06x\"/><stop offset=\"1\" stop-color=\"#%06x\"/>"
+		       "</linearGradient>\n"
+		       "<rect width=\"100%%\" height=\"100%%\" fill=\"url(#background)\"/>\n"
+		       "<style>#frames{fill:#1c1917}#frames rect{stroke:%s}</style>\n",
+		       drawing->background.top, drawing->background.bottom,
+		       stroke ?: "#fff;stroke-width:.5;stroke-opacity:.55");
+}
+
+static void open_picture(const struct drawing *drawing, struct outbuf *out)
+{
+	const struct picture *picture = &drawing->picture;
+	const char *ink = color__is_dark(drawing->background.top) ? "#f5f5f4" : "#1c1917";
+
+	outbuf__puts(out, "<g id=\"picture\"");
+	xml__put_attribute(out, "font-family", picture->font_type ?: DEFAULT_FONT);
+	drawing__put_length(out, "font-size", picture->font_size);
+	xml__put_attribute(out, "fill", picture->ui_color ?: ink);
+	if (!picture->is_static) {
+		struct outbuf json CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+
+		palette__put_json(drawing->painter.palette, &json);
+		xml__put_attribute(out, "data-palette", outbuf__string(&json));
+		out->error = out->error ?: json.error;
+	}
+	outbuf__puts(out, ">\n");
+	put_style(drawing, out);
+}
+
+/* Writes all up to the end of the static picture. */
+static int put_picture(struct drawing *drawing, struct outbuf *out)
+{
+	struct outbuf content CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+	const struct picture *picture = &drawing->picture;
+	double height = put_content(drawing, &content);
+
+	if (content.error)
+		return content.error;
+	outbuf__printf(out,
+		       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+		       "<svg version=\"1.1\" width=\"%u\" height=\"%.0f\" viewBox=\"0 0 %u %.0f\" "
+		       "xmlns=\"http://www.w3.org/2000/svg\" "
+		       "xmlns:xlink=\"http://www.w3.org/1999/xlink\">\n",
+		       picture->width, height, picture->width, height);
+	if (picture->notes) {
+		outbuf__puts(out, "<!-- NOTES: ");
+		xml__put_comment_text(out, picture->notes);
+		outbuf__puts(out, " -->\n");
+	}
+	open_picture(drawing, out);
+	outbuf__write(out, content.data, content.length);
+	outbuf__puts(out, "</g>\n");
+	return 0;
+}
+
+static int warn_of_attributes(struct profile *profile, const char *key)
+{
+	struct outbuf cause CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+
+	outbuf__printf(&cause, "--nameattr: '%s' is ignored, as unknown or unsafe", key);
+	if (!outbuf__string(&cause) ||
+	    profile__notice(profile, "nameattr", 0, 0, cause.data,
+			    "Use title, id, class, target, and an href that runs no script.") < 0)
+		return -ENOMEM;
+	return 0;
+}
+
+static int prepare(struct drawing *drawing, const struct output_job *job, struct error *error)
+{
+	const struct picture *picture = &drawing->picture;
+	int err = picture__check(job->picture, error);
+
+	if (!err && picture->name_attributes)
+		err = name_files__read_attributes(&drawing->names, picture->name_attributes, error);
+	if (err)
+		return err;
+
+	int event = picture->is_static ? view__only_event(job->view, job->profile, error) :
+					 view__event(job->view, job->profile, error);
+
+	if (event < 0)
+		return event;
+	return layout__init(&drawing->layout, job->profile, job->view, event, picture, error) ?:
+		       paint(drawing, error);
+}
+
+int svg__write(const struct output_job *job, struct outbuf *out, struct error *error)
+{
+	struct drawing drawing CLEANUP(drawing__exit) = {
+		.profile = job->profile,
+		.picture = picture__complete(job->picture),
+	};
+	int err = prepare(&drawing, job, error) ?: put_picture(&drawing, out);
+
+	if (!err && !drawing.picture.is_static) {
+		err = embed__write(job->profile, out);
+		viewer__write(out);
+	}
+	if (err)
+		return err;
+	outbuf__puts(out, "</svg>\n");
+	/* This is of the run and not of the profile, so it comes too late to be stored. */
+	return drawing.names.ignored ? warn_of_attributes(job->profile, drawing.names.ignored) : 0;
+}

@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The frames keep the markup of flamegraph.pl, which people's scripts read. */
+#include <math.h>
+
+#include "output/drawing.h"
+#include "output/number.h"
+#include "output/xml.h"
+
+#define LABEL_INSET 3
+
+static void put_percent(struct outbuf *out, double share)
+{
+	number__put_fixed(out, 100 * share, 2);
+	outbuf__putc(out, '%');
+}
+
+static void put_title(const struct drawing *drawing, const struct box *box, struct outbuf *out)
+{
+	const struct layout *layout = &drawing->layout;
+	const struct comparison *comparison = &layout->tree.comparison;
+
+	xml__put_text(out, layout__name(layout, box));
+	outbuf__puts(out, " (");
+	drawing__put_count(drawing, &box->total[AFTER], box->depth ? 1 : 1 / layout->fill, out);
+	xml__put_text(out, drawing->picture.count_name);
+	outbuf__puts(out, ", ");
+	if (!box->depth) {
+		outbuf__puts(out, "100%)");
+		return;
+	}
+	put_percent(out,
+		    comparison__share(comparison, (double)box->total[AFTER].weight) * layout->fill);
+	if (comparison->exists) {
+		struct change change = comparison__change(comparison, box->total);
+		double share =
+			comparison__share(comparison, change.after - change.before) * layout->fill;
+
+		outbuf__puts(out, fabs(share) < 0.00005 ? "; " : share > 0 ? "; +" : "; -");
+		put_percent(out, fabs(share));
+	}
+	outbuf__putc(out, ')');
+}
+
+static void put_shape(const struct drawing *drawing, const struct box *box, double y,
+		      struct outbuf *out)
+{
+	const struct picture *picture = &drawing->picture;
+	u32 color = drawing->colors.at[box - drawing->layout.boxes.at];
+	double x = PICTURE_MARGIN + box->x, height = picture->height - 1;
+
+	outbuf__puts(out, "<rect");
+	drawing__put_length(out, "x", x);
+	outbuf__puts(out, " y=\"");
+	outbuf__decimal(out, (u64)y);
+	outbuf__putc(out, '"');
+	drawing__put_length(out, "width", box->width);
+	drawing__put_length(out, "height", height);
+	outbuf__puts(out, " fill=\"");
+	color__put(out, color);
+	outbuf__puts(out, "\" rx=\"2\"/><text");
+	drawing__put_length(out, "x", x + LABEL_INSET);
+	drawing__put_length(out, "y", y + round(height / 2 + 0.33 * picture->font_size - 0.25));
+	outbuf__puts(out, color__is_dark(color) ? " fill=\"#fff\">" : ">");
+	if (picture->height >= picture->font_size * 0.75)
+		drawing__put_fitted(drawing, layout__name(&drawing->layout, box),
+				    (box->width - LABEL_INSET - 1) / picture->font_size, out);
+	outbuf__puts(out, "</text>");
+}
+
+static void put_frame(struct drawing *drawing, const struct box *box, double y, struct outbuf *out)
+{
+	static const struct name_row plain;
+	const struct name_row *row = &plain;
+
+	if (drawing->picture.name_attributes)
+		row = name_files__row(&drawing->names, layout__name(&drawing->layout, box));
+	if (!row) {
+		out->error = -ENOMEM;
+		return;
+	}
+
+	const char *const *attributes = row->attributes;
+	const char *link = attributes[ATTRIBUTE_HREF];
+
+	outbuf__puts(out, link ? "<a" : "<g");
+	xml__put_attribute(out, "id", attributes[ATTRIBUTE_ID]);
+	xml__put_attribute(out, "class", attributes[ATTRIBUTE_CLASS]);
+	xml__put_attribute(out, "xlink:href", link);
+	xml__put_attribute(out, "target", link ? attributes[ATTRIBUTE_TARGET] ?: "_top" : NULL);
+	outbuf__puts(out, "><title>");
+	if (attributes[ATTRIBUTE_TITLE])
+		xml__put_text(out, attributes[ATTRIBUTE_TITLE]);
+	else
+		put_title(drawing, box, out);
+	outbuf__puts(out, "</title>");
+	put_shape(drawing, box, y, out);
+	outbuf__puts(out, link ? "</a>\n" : "</g>\n");
+}
+
+double drawing__put_frames(struct drawing *drawing, double y, struct outbuf *out)
+{
+	const struct picture *picture = &drawing->picture;
+	u32 nr_rows = drawing->layout.nr_rows;
+
+	y = ceil(y);
+	outbuf__puts(out, "<g id=\"frames\">\n");
+	array__for_each(box, &drawing->layout.boxes) {
+		u32 row = picture->inverted ? box->depth : nr_rows - 1 - box->depth;
+
+		put_frame(drawing, box, y + (double)row * picture->height, out);
+	}
+	outbuf__puts(out, "</g>\n");
+	return y + (double)nr_rows * picture->height;
+}

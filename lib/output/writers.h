@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The writers that the table of formats names. */
+#ifndef FLAME_OUTPUT_WRITERS_H
+#define FLAME_OUTPUT_WRITERS_H
+
+#include "output/output.h"
+
+int svg__write(const struct output_job *job, struct outbuf *out, struct error *error);
+int folded__write(const struct output_job *job, struct outbuf *out, struct error *error);
+
+#endif
