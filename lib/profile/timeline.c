@@ -94,7 +94,9 @@ static int coarsen(struct profile *profile)
 	struct timeline *timeline = &profile->timeline;
 	int shift = next_shift(profile);
 
-	if (shift > COARSEST_SHIFT && !timeline->pooled) {
+	/* With too many tracks, each would be left with no time to speak of. */
+	if (!timeline->pooled &&
+	    (shift > COARSEST_SHIFT || timeline->tracks.nr > timeline->budget / 8)) {
 		timeline->pooled = true;
 		shift = next_shift(profile);
 	}
