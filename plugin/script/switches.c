@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "switches.h"
+
+static bool is_before(const struct thread_switch *a, const struct thread_switch *b)
+{
+	return a->time != b->time ? a->time < b->time : a->sequence < b->sequence;
+}
+
+static int push(struct switches *switches, struct thread_switch added)
+{
+	int i = array__push(&switches->heap, added);
+
+	if (i < 0)
+		return i;
+	for (; i && is_before(&added, &switches->heap.at[(i - 1) / 2]); i = (i - 1) / 2)
+		switches->heap.at[i] = switches->heap.at[(i - 1) / 2];
+	switches->heap.at[i] = added;
+	return 0;
+}
+
+static struct thread_switch pop(struct switches *switches)
+{
+	struct thread_switch *heap = switches->heap.at;
+	u32 nr = --switches->heap.nr, i = 0;
+	struct thread_switch first = heap[0], moved = heap[nr];
+
+	for (u32 child; (child = i * 2 + 1) < nr; i = child) {
+		if (child + 1 < nr && is_before(&heap[child + 1], &heap[child]))
+			child++;
+		if (!is_before(&heap[child], &moved))
+			break;
+		heap[i] = heap[child];
+	}
+	heap[i] = moved;
+	return first;
+}
+
+static int queue(struct switches *switches, const struct record *record)
+{
+	struct thread_switch added = { record->time, switches->nr_read++, record->tid, SWITCH_IN };
+
+	switch (record->type) {
+	case PERF_RECORD_SWITCH:
+	case PERF_RECORD_SWITCH_CPU_WIDE:
+		if (record->misc & PERF_RECORD_MISC_SWITCH_OUT)
+			added.transition = record->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT ?
+						   SWITCH_PREEMPTED :
+						   SWITCH_OUT;
+		break;
+	case PERF_RECORD_FORK:
+	case PERF_RECORD_EXIT:
+		added.transition = record->type == PERF_RECORD_FORK ? THREAD_BEGINS : THREAD_ENDS;
+		added.tid = (s32)RECORD_U32(record, fork, tid);
+		break;
+	default:
+		return 0;
+	}
+	return added.time ? push(switches, added) : 0;
+}
+
+int switches__next(struct switches *switches, u64 time, struct thread_switch *next)
+{
+	while (!switches->at_end && switches->reader.delivered < time) {
+		struct record record;
+		int status = record_reader__next(&switches->reader, &record);
+
+		/* Damage is the survey's to report. */
+		switches->at_end = status <= 0;
+		if (status == -ENOMEM || (status > 0 && queue(switches, &record)))
+			return -ENOMEM;
+	}
+	if (!switches->heap.nr || switches->heap.at[0].time > time)
+		return 0;
+	*next = pop(switches);
+	return 1;
+}
+
+void switches__exit(struct switches *switches)
+{
+	record_reader__exit(&switches->reader);
+	array__exit(&switches->heap);
+}

@@ -1,0 +1,237 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "tracepoints.h"
+
+#include <event-parse.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define TRACING_MAGIC "\027\010\104tracing"
+#define MAX_FORMAT_SIZE 65536
+#define LOWEST_KERNEL_ADDRESS 0xff00000000000000ULL
+
+/* Parses @text if it is the format of @id. */
+static struct tep_event *parse(struct tracepoints *tracepoints, struct bytes text,
+			       const char *system, u64 id)
+{
+	struct outbuf format CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+	struct tep_event *event = NULL;
+	char id_line[32];
+	size_t length = snprintf(id_line, sizeof(id_line), "\nID: %" PRIu64 "\n", id);
+	size_t size = bytes__left(&text);
+	const char *end = memmem(text.at, size, "\nprint fmt:", 11);
+
+	if (!end || end - text.at > MAX_FORMAT_SIZE || !memmem(text.at, size, id_line, length))
+		return NULL;
+	/* The print format is a program in C's syntax, from a stranger, and we have no use for it.
+	 */
+	outbuf__write(&format, text.at, end - text.at);
+	outbuf__puts(&format, "\nprint fmt: \"\"\n");
+	if (outbuf__string(&format))
+		tep_parse_format(tracepoints->tep, &event, format.data, format.length, system);
+	return event;
+}
+
+static struct tep_event *parse_system(struct tracepoints *tracepoints, struct bytes *data,
+				      const char *system, u64 id)
+{
+	struct tep_event *event = NULL;
+
+	for (u32 nr = bytes__u32(data); nr && !data->failed && !event; nr--) {
+		u64 size = bytes__u64(data);
+
+		event = parse(tracepoints, bytes__slice(data, size), system, id);
+	}
+	return event;
+}
+
+/* The layout is that of trace-cmd.dat(5), version 6, and has a byte order of its own. */
+static struct tep_event *from_recording(struct tracepoints *tracepoints, u64 id)
+{
+	struct bytes data = tracepoints->recording->features[FEATURE_TRACING_DATA];
+	const char *magic = bytes__take(&data, strlen(TRACING_MAGIC));
+
+	bytes__string(&data);
+
+	const char *machine = bytes__take(&data, 6); /* byte order, size of a long, of a page */
+
+	if (!magic || !machine || memcmp(magic, TRACING_MAGIC, strlen(TRACING_MAGIC)) != 0)
+		return NULL;
+	data.swap = !!machine[0] != tep_is_bigendian();
+	tep_set_file_bigendian(tracepoints->tep, machine[0] ? TEP_BIG_ENDIAN : TEP_LITTLE_ENDIAN);
+	tep_set_long_size(tracepoints->tep, machine[1]);
+	for (int header = 0; header < 2; header++) {
+		bytes__string(&data);
+		bytes__take(&data, bytes__u64(&data));
+	}
+
+	struct tep_event *event = parse_system(tracepoints, &data, "ftrace", id);
+
+	for (u32 nr = bytes__u32(&data); nr && !data.failed && !event; nr--) {
+		const char *system = bytes__string(&data);
+
+		event = parse_system(tracepoints, &data, system, id);
+	}
+	return event;
+}
+
+static struct tep_event *from_kernel(struct tracepoints *tracepoints, u64 id, const char *name)
+{
+	char system[NAME_MAX + 1], event[NAME_MAX + 1], path[PATH_MAX], text[MAX_FORMAT_SIZE];
+	size_t size = 0;
+
+	if (sscanf(name, "%255[^:./]:%255[^:./]", system, event) != 2)
+		return NULL;
+	snprintf(path, sizeof(path), "%s/events/%s/%s/format",
+		 getenv("TRACEFS_PATH") ?: "/sys/kernel/tracing", system, event);
+
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		return NULL;
+	for (ssize_t got; (got = read(fd, text + size, sizeof(text) - size)) > 0;)
+		size += got;
+	close(fd);
+	return parse(tracepoints, (struct bytes){ .at = text, .end = text + size }, system, id);
+}
+
+struct tep_event *tracepoints__format(struct tracepoints *tracepoints, u64 id, const char *name)
+{
+	if (!tracepoints->tep) {
+		enum tep_endian ours = tep_is_bigendian() ? TEP_BIG_ENDIAN : TEP_LITTLE_ENDIAN;
+
+		tep_set_loglevel(TEP_LOG_NONE);
+		tracepoints->tep = tep_alloc();
+		if (!tracepoints->tep)
+			return NULL;
+		tep_set_file_bigendian(tracepoints->tep, ours);
+		tep_set_long_size(tracepoints->tep, sizeof(long));
+	}
+
+	struct tep_event *known = tep_find_event(tracepoints->tep, (int)id);
+
+	if (known)
+		return known;
+	return recording__is_live(tracepoints->recording) ? from_kernel(tracepoints, id, name) :
+							    from_recording(tracepoints, id);
+}
+
+static bool is_number(const struct tep_format_field *field)
+{
+	return !(field->flags & (TEP_FIELD_IS_ARRAY | TEP_FIELD_IS_DYNAMIC)) &&
+	       (field->size == 1 || field->size == 2 || field->size == 4 || field->size == 8);
+}
+
+struct tep_format_field *tracepoints__field(struct tep_event *format, const char *name, bool number)
+{
+	struct tep_format_field *field = format ? tep_find_any_field(format, name) : NULL;
+
+	return field && (!number || is_number(field)) ? field : NULL;
+}
+
+int tracepoints__require(struct tracepoints *tracepoints, const char *name, bool number,
+			 struct error *error)
+{
+	struct outbuf list CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+	int nr = tracepoints->tep ? tep_get_events_count(tracepoints->tep) : 0;
+
+	for (int i = 0; i < nr; i++) {
+		struct tep_event *format = tep_get_event(tracepoints->tep, i);
+		const char *separator = "";
+
+		if (tracepoints__field(format, name, number))
+			return 0;
+		outbuf__printf(&list, "; %s:%s has", format->system, format->name);
+		for (struct tep_format_field *field = format->format.fields; field;
+		     field = field->next) {
+			if (!number || is_number(field)) {
+				outbuf__printf(&list, "%s %s", separator, field->name);
+				separator = ",";
+			}
+		}
+		outbuf__puts(&list, *separator ? "" : " none");
+	}
+	if (nr)
+		return error__set(error, -EINVAL, "no %sfield '%s'%s", number ? "numeric " : "",
+				  name, outbuf__string(&list) ?: "");
+	if (recording__is_live(tracepoints->recording))
+		return error__set(
+			error, -EINVAL,
+			"no field '%s': a live pipe does not give us tracepoints' formats, and this machine's tracefs has none that fits; save the recording to a file first",
+			name);
+	return error__set(error, -EINVAL, "no field '%s': the recording has no tracepoint%s", name,
+			  number ? "; other weights are period, samples and latency" : "");
+}
+
+void tracepoints__exit(struct tracepoints *tracepoints)
+{
+	tep_free(tracepoints->tep);
+}
+
+static struct bytes part_of(const struct perf_dlfilter_sample *sample, u32 offset, u32 size)
+{
+	const char *raw = sample->raw_data ?: "";
+	struct bytes bytes = { .at = raw, .end = raw + (sample->raw_data ? sample->raw_size : 0) };
+
+	bytes__take(&bytes, offset);
+	return bytes__slice(&bytes, size);
+}
+
+u64 field__number(const struct tep_format_field *field, const struct perf_dlfilter_sample *sample,
+		  bool *negative)
+{
+	struct bytes bytes = part_of(sample, field->offset, field->size);
+	u64 value = 0, aligned;
+	bool below_zero = false;
+
+	if (!bytes.failed && field->size > 0 && field->size <= 8) {
+		memcpy(&aligned, bytes.at, field->size);
+		value = tep_read_number(field->event->tep, &aligned, field->size);
+		below_zero = field->flags & TEP_FIELD_IS_SIGNED && value >> (field->size * 8 - 1);
+		if (below_zero)
+			value |= UINT64_MAX << (field->size * 8 - 1);
+	}
+	if (negative)
+		*negative = below_zero;
+	return value;
+}
+
+void field__write(const struct tep_format_field *field, const struct perf_dlfilter_sample *sample,
+		  struct outbuf *out)
+{
+	bool negative;
+	u64 value = field__number(field, sample, &negative);
+
+	if (is_number(field)) {
+		if (field->flags & TEP_FIELD_IS_POINTER ||
+		    (!negative && value >= LOWEST_KERNEL_ADDRESS)) {
+			outbuf__printf(out, "0x%" PRIx64, value);
+		} else {
+			outbuf__puts(out, negative ? "-" : "");
+			outbuf__decimal(out, negative ? -value : value);
+		}
+		return;
+	}
+
+	u32 offset = field->offset, size = field->size;
+
+	if (field->flags & TEP_FIELD_IS_DYNAMIC) {
+		offset = (value & 0xffff) +
+			 (field->flags & TEP_FIELD_IS_RELATIVE ? offset + size : 0);
+		size = value >> 16 & 0xffff;
+	} else if (!size && offset < sample->raw_size) {
+		size = sample->raw_size - offset; /* an open array at the end */
+	}
+
+	struct bytes bytes = part_of(sample, offset, size);
+
+	/* libtraceevent calls arrays of u8 strings too, but those hold addresses and the like. */
+	if (field->flags & TEP_FIELD_IS_STRING && strstr(field->type, "char")) {
+		outbuf__write(out, bytes.at, strnlen(bytes.at, bytes__left(&bytes)));
+		return;
+	}
+	for (; bytes.at < bytes.end; bytes.at++)
+		outbuf__printf(out, "%02x", (u8)*bytes.at);
+}

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The fields of tracepoints, kprobes and uprobes. */
+#ifndef FLAME_SCRIPT_TRACEPOINTS_H
+#define FLAME_SCRIPT_TRACEPOINTS_H
+
+#include "base/error.h"
+#include "base/outbuf.h"
+#include "dlfilter.h"
+#include "recording.h"
+
+struct tep_event;
+struct tep_format_field;
+
+/* Set ->recording and leave the rest zero. It owns the formats and their fields. */
+struct tracepoints {
+	const struct recording *recording;
+	struct tep_handle *tep;
+};
+
+/*
+ * The format of the tracepoint with this id, from the recording. A live pipe
+ * hides those, so there it is the running kernel's, by @name. NULL if not known.
+ */
+struct tep_event *tracepoints__format(struct tracepoints *tracepoints, u64 id, const char *name);
+
+/* NULL if @format is NULL or has no such field. */
+struct tep_format_field *tracepoints__field(struct tep_event *format, const char *name,
+					    bool number);
+
+/* Returns 0 if a format read so far has the field, else -EINVAL and the fields there are. */
+int tracepoints__require(struct tracepoints *tracepoints, const char *name, bool number,
+			 struct error *error);
+
+void tracepoints__exit(struct tracepoints *tracepoints);
+
+/* 0 if the sample is too short. Sets *@negative, unless that is NULL. */
+u64 field__number(const struct tep_format_field *field, const struct perf_dlfilter_sample *sample,
+		  bool *negative);
+
+void field__write(const struct tep_format_field *field, const struct perf_dlfilter_sample *sample,
+		  struct outbuf *out);
+
+#endif
