@@ -1,0 +1,256 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "folder.h"
+
+#include "header.h"
+#include "notices.h"
+
+/* A live pipe says nothing of its machine; it is nearly always this one. */
+static const char *machine_fact(const struct folder *folder, enum feature feature, const char *ours)
+{
+	return header__string(&folder->recording, feature) ?: ours;
+}
+
+static void set_paths(struct folder *folder, const struct perf_args *args)
+{
+	const struct utsname *host = &folder->host;
+
+	uname(&folder->host);
+	folder->paths = (struct search_paths){
+		.symfs = args->symfs,
+		.buildid_dir =
+			getenv("PERF_BUILDID_DIR"), /* perf sets it, after its config and --symfs */
+		.vmlinux = args->vmlinux,
+		.kernel_release = machine_fact(folder, FEATURE_OSRELEASE, host->release),
+	};
+	folder->paths.same_machine =
+		!strcmp(folder->paths.kernel_release, host->release) &&
+		!strcmp(machine_fact(folder, FEATURE_ARCH, host->machine), host->machine);
+}
+
+int folder__init(struct folder *folder, const struct options *options, const struct perf_args *args,
+		 struct error *error)
+{
+	struct profile *profile = &folder->profile;
+	struct recording *recording = &folder->recording;
+
+	folder->options = options;
+	folder->label.fd = OUTBUF_MEMORY;
+	folder->folds_early = !args->may_filter;
+	folder->times_waits = options->off_cpu || options->wall;
+	for (u32 i = 0; i < options->view.nr_roots; i++)
+		folder->has_labels |= options->view.roots[i].kind == ROOT_LABEL;
+	if (profile__init(profile) || recording__find(recording, args->input))
+		return -ENOMEM;
+	profile->timeline.budget = options->timeline;
+	set_paths(folder, args);
+
+	folder->tally.profile = profile;
+	folder->sources = (struct sources){ options, recording, &folder->tally,
+					    .tracepoints.recording = recording };
+	if (!recording__is_live(recording) && sources__check_fields(&folder->sources, error))
+		return -EINVAL;
+
+	int status = survey__start(&folder->survey, recording);
+
+	if (status)
+		return status;
+	if (folder->times_waits) {
+		survey__wait(&folder->survey);
+		off_cpu__init(&folder->off_cpu, &folder->tally, recording, options->wall,
+			      folder->survey.nr_switches);
+	}
+	folder->tasks = (struct tasks){ .profile = profile,
+					.survey = args->unordered ? NULL : &folder->survey };
+	folder->images = (struct images){
+		.profile = profile,
+		.recording = recording,
+		.paths = &folder->paths,
+		.symbolizer = symbolizer__new(&folder->paths, !options->view.no_inline,
+					      options->view.srcline),
+	};
+	stacks__init(&folder->stacks, &folder->sites,
+		     machine_fact(folder, FEATURE_ARCH, folder->host.machine),
+		     header__lbr_depth(recording));
+	return folder->images.symbolizer ? sites__init(&folder->sites, &folder->images) : -ENOMEM;
+}
+
+static int find_labels(struct folder *folder, const struct source *source,
+		       const struct perf_dlfilter_sample *sample)
+{
+	const struct view *view = &folder->options->view;
+	int labels = 0;
+
+	for (u32 i = 0; i < view->nr_roots && labels >= 0; i++) {
+		const struct root *root = &view->roots[i];
+
+		folder->label.length = 0;
+		if (source->root_fields[i]) {
+			field__write(source->root_fields[i], sample, &folder->label);
+		} else if (root->kind != ROOT_LABEL || strcmp(root->label, LABEL_CPU) != 0) {
+			continue;
+		} else if (sample->cpu >= 0) {
+			outbuf__decimal(&folder->label, sample->cpu);
+		} else {
+			folder->nr_without_cpu++;
+			continue;
+		}
+
+		const char *value = outbuf__string(&folder->label);
+
+		labels = value ? profile__labels(&folder->profile, labels, root->label, value) :
+				 -ENOMEM;
+	}
+	return labels;
+}
+
+static int weigh(struct folder *folder, struct source *source,
+		 const struct perf_dlfilter_sample *sample, const struct placed_sample *placed)
+{
+	if (unlikely(!source->has_events) && sources__add_events(&folder->sources, source))
+		return -ENOMEM;
+	if (tally__add(&folder->tally, placed, source->events[BY_PERIOD], sample->period))
+		return -ENOMEM;
+	if (source->events[BY_LATENCY] >= 0)
+		return tally__add(&folder->tally, placed, source->events[BY_LATENCY],
+				  sample->weight);
+	if (source->events[BY_FIELD] < 0)
+		return 0;
+
+	bool negative;
+	u64 value = field__number(source->weight_field, sample, &negative);
+
+	folder->nr_negative += negative;
+	return tally__add(&folder->tally, placed, source->events[BY_FIELD], negative ? 0 : value);
+}
+
+int folder__fold(struct folder *folder, const struct perf_dlfilter_sample *sample, void *ctx)
+{
+	struct source *source = sources__find(&folder->sources, sample, ctx);
+	struct origin origin = { .sample = sample, .ctx = ctx };
+	struct placed_sample placed = { .time = sample->time, .cpu = sample->cpu };
+
+	if (!source || tasks__identify(&folder->tasks, &origin))
+		return -ENOMEM;
+
+	int stack = stacks__read(&folder->stacks, &source->recipe, &origin, &placed.flaw);
+	int labels = folder->has_labels ? find_labels(folder, source, sample) : 0;
+
+	if (stack < 0 || labels < 0)
+		return -ENOMEM;
+	placed.stack = stack;
+	placed.thread = origin.thread;
+	placed.labels = labels;
+	folder->nr_samples++;
+	if (is_real_time(sample->time)) {
+		if (!folder->first_time || sample->time < folder->first_time)
+			folder->first_time = sample->time;
+		if (sample->time > folder->last_time)
+			folder->last_time = sample->time;
+	}
+
+	int taken =
+		folder->times_waits ? off_cpu__take(&folder->off_cpu, source, sample, &placed) : 0;
+
+	if (taken)
+		return taken < 0 ? taken : 0;
+	return weigh(folder, source, sample, &placed);
+}
+
+int folder__preview(struct folder *folder, const struct perf_dlfilter_sample *sample, void *ctx)
+{
+	if (folder->times_waits) {
+		const struct source *source = sources__find(&folder->sources, sample, ctx);
+
+		if (!source || off_cpu__observe(&folder->off_cpu, source, sample))
+			return -ENOMEM;
+	}
+	/*
+	 * Before its filters perf looks up the sample's symbol, which costs as much
+	 * as all that we do. With no filter given it would drop only guests' samples.
+	 */
+	if (!folder->folds_early || (sample->cpumode != PERF_RECORD_MISC_USER &&
+				     sample->cpumode != PERF_RECORD_MISC_KERNEL))
+		return 0;
+	return folder__fold(folder, sample, ctx) ?: 1;
+}
+
+static int add_notices(struct folder *folder)
+{
+	const struct view *view = &folder->options->view;
+	struct error ignored;
+	int event = view__event(view, &folder->profile, &ignored);
+
+	/* That is reported when the profile is written. */
+	if (event < 0)
+		return 0;
+
+	struct notice_input input = {
+		.profile = &folder->profile,
+		.event = event,
+		.tally = &folder->tally.events.at[event],
+		.recording = &folder->recording,
+		.survey = &folder->survey,
+		.symbolizer = folder->images.symbolizer,
+		.wants_debug_info = !view->no_inline || view->srcline,
+		.given_vmlinux = folder->paths.vmlinux,
+		.nr_without_cpu = folder->nr_without_cpu,
+		.nr_negative = folder->nr_negative,
+		.nr_samples = folder->nr_samples,
+	};
+
+	return notices__add_for_recording(&input) ?: notices__add_for_images(&input);
+}
+
+int folder__finish(struct folder *folder, const char *partial, struct error *error)
+{
+	struct profile *profile = &folder->profile;
+	struct survey *survey = &folder->survey;
+	int status;
+
+	if (partial)
+		survey__cancel(survey);
+	survey__wait(survey);
+	if (survey->error == -ENOMEM)
+		return survey->error;
+
+	/* perf passes over some damage in silence, such as a last record that is cut. */
+	partial = partial ?: folder->recording.damage;
+	if (!partial && survey->error)
+		partial = "the recording is damaged or cut short";
+	if (partial && profile__set(profile, &profile->facts, FACT_PARTIAL, partial) < 0)
+		return -ENOMEM;
+	if (!folder->nr_samples)
+		return 0;
+	if (recording__is_live(&folder->recording) &&
+	    sources__check_fields(&folder->sources, error))
+		return -EINVAL;
+	if (folder->times_waits) {
+		status = off_cpu__finish(&folder->off_cpu, partial ? 0 : survey->last_time, error);
+		if (status)
+			return status;
+	}
+	status = tally__finish(&folder->tally) ?:
+			 symbolizer__finish(folder->images.symbolizer, profile);
+	if (status)
+		return status;
+	table__unhash(&profile->locations); /* their frames are part of their keys */
+	return header__describe(&folder->recording, profile, folder->first_time, folder->last_time) ?:
+		       add_notices(folder);
+}
+
+void folder__exit(struct folder *folder)
+{
+	survey__exit(&folder->survey);
+	off_cpu__exit(&folder->off_cpu);
+	sources__exit(&folder->sources);
+	tally__exit(&folder->tally);
+	stacks__exit(&folder->stacks);
+	sites__exit(&folder->sites);
+	if (folder->images.symbolizer)
+		symbolizer__free(folder->images.symbolizer);
+	images__exit(&folder->images);
+	tasks__exit(&folder->tasks);
+	recording__exit(&folder->recording);
+	profile__exit(&folder->profile);
+	outbuf__exit(&folder->label);
+}

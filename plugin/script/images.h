@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* From the files that perf names to the profile's images, and to their unwind rules. */
+#ifndef FLAME_SCRIPT_IMAGES_H
+#define FLAME_SCRIPT_IMAGES_H
+
+#include "recording.h"
+#include "symbols/symbolizer.h"
+#include "tasks.h"
+#include "unwind/unwind.h"
+
+#define KERNEL_IMAGE "[kernel.kallsyms]"
+
+struct perf_name {
+	const char *address; /* of perf's string, which may be gone */
+	const char *copy;
+	image_id image;
+};
+
+/* Set the first four members, which stay the caller's, and leave the rest zero. */
+struct images {
+	struct profile *profile;
+	const struct recording *recording;
+	const struct search_paths *paths;
+	struct symbolizer *symbolizer;
+	TABLE(struct perf_name) names;
+	ARRAY(struct code *) code; /* by image */
+	struct arena arena;
+};
+
+/* Whether perf's name for a file is one of those that it gives the kernel proper. */
+bool images__is_core_kernel(const struct images *images, const char *name);
+
+/* The image of @al, which perf resolved from @address and which has a file. Or -ENOMEM. */
+int images__find(struct images *images, const struct origin *origin, u64 address,
+		 const struct perf_dlfilter_al *al, bool kernel);
+
+/* NULL when out of memory. */
+const struct unwind_rule *images__unwind_rule(struct images *images, image_id image, u64 offset,
+					      const struct unwind_arch *arch);
+
+void images__exit(struct images *images);
+
+#endif

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Finds the flaws of a profile, and words each with its share and its remedy. */
+#ifndef FLAME_SCRIPT_NOTICES_H
+#define FLAME_SCRIPT_NOTICES_H
+
+#include "tally.h"
+
+struct notice_input {
+	struct profile *profile; /* with its frames */
+	event_id event; /* shares are of this one */
+	const struct event_tally *tally; /* of that event */
+	const struct recording *recording;
+	const struct survey *survey;
+	const struct symbolizer *symbolizer;
+	bool wants_debug_info;
+	bool given_vmlinux;
+	u64 nr_without_cpu; /* samples that --by cpu cannot place */
+	u64 nr_negative; /* samples whose --weight field is below zero */
+	u64 nr_samples;
+};
+
+/* Both return 0 or -ENOMEM. */
+
+/* Of how it was recorded: losses, and stacks that are not whole. */
+int notices__add_for_recording(const struct notice_input *input);
+
+/* Of its images: missing frame pointers, symbols and debug info. */
+int notices__add_for_images(const struct notice_input *input);
+
+/* Whether @part is @percent of @whole or more, and not nothing. */
+static inline bool is_at_least(u64 part, u64 whole, u32 percent)
+{
+	return part && (double)part * 100 >= (double)whole * percent;
+}
+
+#endif

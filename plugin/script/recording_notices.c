@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "header.h"
+#include "notices.h"
+
+#define MAX_DUMP_SIZE 65528
+
+/* A few stacks of any recording end early, as while a program starts. */
+#define NOTABLE_PERCENT 2
+
+static int add(const struct notice_input *input, const char *kind, u64 part, u64 whole,
+	       const char *cause, const char *remedy)
+{
+	return profile__notice(input->profile, kind, part, whole, cause, remedy) < 0 ? -ENOMEM : 0;
+}
+
+static int add_losses(const struct notice_input *input)
+{
+	const struct survey *survey = input->survey;
+	char cause[128];
+
+	if (recording__is_live(input->recording))
+		return add(
+			input, "pipe", 0, 0,
+			"A live pipe hides lost samples, throttling and the recording's header from a filter",
+			"To have those checked, record to a file: perf record -o perf.data");
+
+	snprintf(cause, sizeof(cause), "of the samples (%" PRIu64 ") were lost while recording",
+		 survey->nr_lost);
+	if (survey->nr_lost &&
+	    add(input, "lost", survey->nr_lost, saturating_add(survey->nr_lost, survey->nr_samples),
+		cause, "Record with a larger buffer (perf record -m 16M), a lower -F, or -z"))
+		return -ENOMEM;
+	if (!survey->nr_throttles)
+		return 0;
+
+	/* Each id is an event on one CPU or thread. */
+	u64 span = survey->last_time - survey->first_time, whole;
+
+	if (__builtin_mul_overflow(span, survey->throttled.nr, &whole) || !survey->throttled_time)
+		whole = 0;
+	else if (whole < survey->throttled_time)
+		whole = survey->throttled_time;
+	snprintf(cause, sizeof(cause), "%she kernel throttled sampling (%" PRIu64 " time%s)",
+		 whole ? "of the time went unsampled where t" : "T", survey->nr_throttles,
+		 survey->nr_throttles == 1 ? "" : "s");
+	return add(input, "throttled", survey->throttled_time, whole, cause,
+		   "Record with a lower -F, or raise the sysctl kernel.perf_event_max_sample_rate");
+}
+
+static int add_flaw(const struct notice_input *input, enum stack_flaw flaw)
+{
+	const struct perf_event_attr *attr = &input->tally->recipe->attr;
+	u64 part = input->tally->flawed[flaw], whole = input->tally->weight;
+	char cause[256], remedy[256];
+
+	switch (flaw) {
+	case FLAW_NO_CHAIN:
+		return add(input, "no-call-graph", part, whole,
+			   "of the profile was recorded without a call graph",
+			   "Record with: perf record -g, or --call-graph dwarf");
+	case FLAW_MAX_STACK:
+		snprintf(cause, sizeof(cause),
+			 "of the stacks were cut at the kernel's limit of %u frames",
+			 input->tally->recipe->max_stack);
+		return add(
+			input, "max-stack", part, whole, cause,
+			"Raise it (sysctl kernel.perf_event_max_stack=4096) and record with --call-graph fp,4096");
+	case FLAW_LBR_FULL:
+		return add(input, "truncated", part, whole,
+			   "of the stacks are deeper than the CPU's branch records",
+			   "Record with: perf record --call-graph dwarf, or -g");
+	case FLAW_SHORT_DUMP:
+		snprintf(
+			cause, sizeof(cause),
+			"of the stacks are truncated: they are deeper than the %u bytes that were dumped",
+			attr->sample_stack_user);
+		snprintf(remedy, sizeof(remedy), "Record with: perf record --call-graph %s",
+			 attr->sample_stack_user < MAX_DUMP_SIZE ?
+				 "dwarf,65528" :
+				 "fp, after building with -fno-omit-frame-pointer");
+		return add(input, "truncated", part, whole, cause, remedy);
+	case FLAW_NO_RULE:
+		return add(
+			input, "truncated", part, whole,
+			"of the stacks are truncated at code with neither unwind tables nor frame pointers, or whose file is missing",
+			"Build it with -fasynchronous-unwind-tables, or bring its file with perf archive or --symfs");
+	case FLAW_ARCHITECTURE:
+		snprintf(
+			cause, sizeof(cause),
+			"of the stacks lack their user frames: we cannot unwind this recording's %.32s registers",
+			header__string(input->recording, FEATURE_ARCH) ?: "unknown");
+		return add(input, "architecture", part, whole, cause,
+			   "Build with -fno-omit-frame-pointer and record with: perf record -g");
+	default:
+		return 0;
+	}
+}
+
+int notices__add_for_recording(const struct notice_input *input)
+{
+	if (add_losses(input))
+		return -ENOMEM;
+	for (enum stack_flaw flaw = 0; flaw < NR_STACK_FLAWS; flaw++) {
+		if (is_at_least(input->tally->flawed[flaw], input->tally->weight,
+				NOTABLE_PERCENT) &&
+		    add_flaw(input, flaw))
+			return -ENOMEM;
+	}
+	if (input->nr_without_cpu &&
+	    add(input, "cpu", input->nr_without_cpu, input->nr_samples,
+		"of the samples do not say their CPU", "Record with: perf record --sample-cpu"))
+		return -ENOMEM;
+	if (input->nr_negative &&
+	    add(input, "negative", input->nr_negative, input->nr_samples,
+		"of the samples have a negative weight, taken as 0",
+		"To see them, root the graph by that field with --by field:NAME"))
+		return -ENOMEM;
+	if (input->tally->weight == UINT64_MAX)
+		return add(input, "overflow", 0, 0,
+			   "The weights add up to more than 64 bits hold, so shares are not exact",
+			   "Use --weight samples");
+	return 0;
+}

@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * From an address to a site: a place in an image, whichever process ran it.
+ * perf is asked once per address and epoch; all else is done once per site.
+ */
+#ifndef FLAME_SCRIPT_SITES_H
+#define FLAME_SCRIPT_SITES_H
+
+#include "images.h"
+
+struct site {
+	u64 offset;
+	image_id image;
+	u32 symbol; /* a hash of its name in the kernel, where BPF programs reuse addresses */
+	u32 after_call;
+	/* The key ends here. */
+	location_id location;
+	const struct unwind_rule *rule; /* NULL until needed */
+	bool mapped;
+	bool interrupts; /* the next frame out was interrupted, and made no call */
+};
+
+#define CACHE_WAYS 4
+#define CACHE_BITS 14
+
+struct cached_address {
+	u64 address;
+	u32 tag; /* the epoch, and whether it is a return address */
+	u32 site;
+};
+
+struct cache_line {
+	struct cached_address ways[CACHE_WAYS];
+};
+
+struct sites {
+	struct images *images;
+	TABLE(struct site);
+	struct cache_line *cache;
+};
+
+/* Returns 0 or -ENOMEM. */
+int sites__init(struct sites *sites, struct images *images);
+void sites__exit(struct sites *sites);
+
+/* Asks perf, and keeps the answer at the front of @line unless that is NULL. */
+int sites__resolve(struct sites *sites, const struct origin *origin, u64 address, bool kernel,
+		   bool after_call, struct cache_line *line, u32 tag);
+
+/* The id of the site, or -ENOMEM. A return address is looked up one byte back. */
+static inline int sites__find(struct sites *sites, const struct origin *origin, u64 address,
+			      bool kernel, bool after_call)
+{
+	u32 epoch = kernel ? origin->kernel_epoch : origin->user_epoch,
+	    tag = epoch * 2 + after_call;
+	struct cache_line *line = NULL;
+
+	if (likely(epoch != NO_EPOCH)) {
+		line = &sites->cache[(address + ((u64)tag << 24)) * 0x9e3779b97f4a7c15ULL >>
+				     (64 - CACHE_BITS)];
+		for (int i = 0; i < CACHE_WAYS; i++) {
+			if (likely(line->ways[i].address == address && line->ways[i].tag == tag))
+				return (int)line->ways[i].site;
+		}
+	}
+	return sites__resolve(sites, origin, address, kernel, after_call, line, tag);
+}
+
+/* NULL when out of memory. */
+static inline const struct unwind_rule *sites__unwind_rule(struct sites *sites, u32 id,
+							   const struct unwind_arch *arch)
+{
+	struct site *site = &sites->at[id];
+
+	if (unlikely(!site->rule))
+		site->rule = images__unwind_rule(sites->images, site->image, site->offset, arch);
+	return site->rule;
+}
+
+#endif

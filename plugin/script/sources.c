@@ -1,0 +1,252 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "sources.h"
+
+#include <fnmatch.h>
+
+#define FIELD_PREFIX "field:"
+#define SAMPLE_WEIGHT_STRUCT (1U << 24) /* from Linux 5.12 */
+
+/* The PMUs that each count one kind of core. */
+static const char *const core_pmus[] = {
+	"cpu_core/*", "cpu_atom/*", "cpu_lowpower/*", "armv[789]_*/*", "apple_*_pmu/*",
+};
+
+/* The field that --weight names, or NULL. */
+static const char *weight_field(const struct view *view)
+{
+	if (!view->weight || !strcmp(view->weight, "samples") ||
+	    !strcmp(view->weight, MEASURE_PERIOD))
+		return NULL;
+	return view->weight;
+}
+
+static const char *root_field(const struct root *root)
+{
+	if (root->kind != ROOT_LABEL ||
+	    strncmp(root->label, FIELD_PREFIX, strlen(FIELD_PREFIX)) != 0)
+		return NULL;
+	return root->label + strlen(FIELD_PREFIX);
+}
+
+static bool is_named(const char *name, const char *bare)
+{
+	size_t length = strlen(bare);
+
+	return !strncmp(name, bare, length) && strchr(":/", name[length]);
+}
+
+static enum source_kind kind_of(const struct perf_event_attr *attr, const char *name)
+{
+	if (attr->type == PERF_TYPE_TRACEPOINT)
+		return is_named(name, "sched:sched_switch") ? SOURCE_SCHED_SWITCH : SOURCE_OTHER;
+	if (attr->type != PERF_TYPE_SOFTWARE)
+		return SOURCE_OTHER;
+	if (is_named(name, "offcpu-time"))
+		return SOURCE_OFFCPU_TIME;
+	if (attr->config == PERF_COUNT_SW_CONTEXT_SWITCHES)
+		return SOURCE_CONTEXT_SWITCHES;
+	/* With a frequency and no period in the samples, perf gives the frequency as the period. */
+	if (attr->freq && !(attr->sample_type & PERF_SAMPLE_PERIOD))
+		return SOURCE_OTHER;
+	return attr->config == PERF_COUNT_SW_CPU_CLOCK || attr->config == PERF_COUNT_SW_TASK_CLOCK ?
+		       SOURCE_CLOCK :
+		       SOURCE_OTHER;
+}
+
+/* On a live pipe the kernel's ids give the order, since perf opens its events in turn. */
+static u64 rank_of(const struct recording *recording, const struct perf_dlfilter_sample *sample)
+{
+	if (recording__is_live(recording))
+		return sample->id;
+
+	int index = recording__event_of(recording, sample->id);
+
+	return index < 0 ? UINT64_MAX : (u64)index + 1;
+}
+
+static void find_fields(struct sources *sources, struct source *source)
+{
+	const struct options *options = sources->options;
+	const struct view *view = &options->view;
+	bool switches = source->kind == SOURCE_SCHED_SWITCH && (options->off_cpu || options->wall);
+	bool needed = switches || weight_field(view);
+
+	for (u32 i = 0; i < view->nr_roots; i++)
+		needed |= !!root_field(&view->roots[i]);
+	if (!needed)
+		return;
+
+	struct tep_event *format = tracepoints__format(&sources->tracepoints,
+						       source->recipe.attr.config, source->name);
+
+	if (weight_field(view))
+		source->weight_field = tracepoints__field(format, view->weight, true);
+	for (u32 i = 0; i < view->nr_roots; i++) {
+		const char *name = root_field(&view->roots[i]);
+
+		source->root_fields[i] = name ? tracepoints__field(format, name, false) : NULL;
+	}
+	if (switches) {
+		source->prev_state = tracepoints__field(format, "prev_state", true);
+		source->next_pid = tracepoints__field(format, "next_pid", true);
+	}
+}
+
+struct source *sources__add(struct sources *sources, const struct perf_event_attr *attr,
+			    const struct perf_dlfilter_sample *sample)
+{
+	struct known_source key = { .attr = attr };
+	int id = table__intern(&sources->known, &key, sizeof(uintptr_t));
+
+	if (id < 0)
+		return NULL;
+	if (!sources->known.at[id].source) {
+		struct source *source = arena__alloc(&sources->arena, sizeof(*source));
+		const char *name =
+			arena__string(&sources->arena, sample->event, strlen(sample->event));
+
+		if (!source || !name)
+			return NULL;
+		*source = (struct source){ name, kind_of(attr, name),
+					   .rank = rank_of(sources->recording, sample) };
+		stack_recipe__init(&source->recipe, attr);
+		if (attr->type == PERF_TYPE_TRACEPOINT)
+			find_fields(sources, source);
+		sources->known.at[id].source = source;
+	}
+	sources->last = sources->known.at[id];
+	return sources->last.source;
+}
+
+/* "cpu_atom/cycles/P" is "cycles:P". */
+static void write_name_without_core(const char *name, struct outbuf *out)
+{
+	const char *first = strchr(name, '/'), *last = strrchr(name, '/');
+
+	for (size_t i = 0; first != last && i < ARRAY_SIZE(core_pmus); i++) {
+		if (!fnmatch(core_pmus[i], name, 0)) {
+			outbuf__write(out, first + 1, last - first - 1);
+			outbuf__printf(out, "%s%s", last[1] && last[1] != ':' ? ":" : "", last + 1);
+			return;
+		}
+	}
+	outbuf__puts(out, name);
+}
+
+static const char *period_unit(const struct source *source)
+{
+	const struct perf_event_attr *attr = &source->recipe.attr;
+
+	if (source->kind == SOURCE_CLOCK || source->kind == SOURCE_OFFCPU_TIME)
+		return UNIT_NANOSECONDS;
+	/* The upper half names a hybrid CPU's PMU. */
+	if (attr->type == PERF_TYPE_HARDWARE && (u32)attr->config == PERF_COUNT_HW_CPU_CYCLES)
+		return "cycles";
+	return "events";
+}
+
+/* An event keeps the name of its kind of core for as long as no other kind has joined it. */
+static int add_event(struct sources *sources, const struct source *source, const char *name,
+		     const char *measure, const char *unit, bool own_name)
+{
+	struct tally *tally = sources->tally;
+	struct profile *profile = tally->profile;
+	u32 nr_before = tally->events.nr;
+
+	/* Another kind of core may be described differently, and still count the same thing. */
+	for (u32 i = 0; i < nr_before; i++) {
+		const struct event *event = &profile->events.at[i];
+
+		if (!strcmp(profile__text(profile, event->name), name) &&
+		    !strcmp(profile__text(profile, event->measure), measure))
+			unit = profile__text(profile, event->unit);
+	}
+
+	int id = tally__event(tally, name, measure, unit, source->rank, &source->recipe);
+	int sole_name =
+		id == (int)nr_before && own_name ? profile__string(profile, source->name) : 0;
+
+	if (id < 0 || sole_name < 0)
+		return -ENOMEM;
+	tally->events.at[id].sole_name = sole_name;
+	return id;
+}
+
+int sources__add_events(struct sources *sources, struct source *source)
+{
+	struct outbuf text CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+	int name_id = string_pool__add(&sources->names, source->name);
+
+	if (name_id < 0 || array__resize(&sources->namesakes, sources->names.nr))
+		return -ENOMEM;
+
+	u32 number = ++sources->namesakes.at[name_id];
+
+	write_name_without_core(source->name, &text);
+	/* An event that was recorded twice, as in two groups, would otherwise count double. */
+	if (number > 1)
+		outbuf__printf(&text, "#%u", number);
+
+	const char *name = outbuf__string(&text), *field = sources->options->view.weight;
+	bool has_latency =
+		source->recipe.attr.sample_type & (PERF_SAMPLE_WEIGHT | SAMPLE_WEIGHT_STRUCT);
+	const struct {
+		const char *measure, *unit;
+	} measures[NR_MEASURES] = {
+		[BY_PERIOD] = { MEASURE_PERIOD, period_unit(source) },
+		[BY_LATENCY] = { has_latency && !source->weight_field ? MEASURE_LATENCY : NULL,
+				 "cycles" },
+		[BY_FIELD] = { source->weight_field ? field : NULL,
+			       field && strstr(field, "bytes") ? "bytes" : field },
+	};
+
+	if (!name)
+		return -ENOMEM;
+	for (int i = 0; i < NR_MEASURES; i++) {
+		source->events[i] = -1;
+		if (!measures[i].measure)
+			continue;
+		source->events[i] = add_event(sources, source, name, measures[i].measure,
+					      measures[i].unit, number == 1);
+		if (source->events[i] < 0)
+			return -ENOMEM;
+	}
+	source->has_events = true;
+	return 0;
+}
+
+static int check_field(struct sources *sources, const char *name, bool number, struct error *error)
+{
+	array__for_each(event, &sources->recording->events) {
+		if (event->type == PERF_TYPE_TRACEPOINT)
+			tracepoints__format(&sources->tracepoints, event->config, "");
+	}
+	return tracepoints__require(&sources->tracepoints, name, number, error);
+}
+
+int sources__check_fields(struct sources *sources, struct error *error)
+{
+	const struct view *view = &sources->options->view;
+	const char *weight = weight_field(view);
+
+	/* A missing latency shows when the event is chosen. */
+	if (weight && strcmp(weight, MEASURE_LATENCY) != 0 &&
+	    check_field(sources, weight, true, error))
+		return -EINVAL;
+	for (u32 i = 0; i < view->nr_roots; i++) {
+		const char *name = root_field(&view->roots[i]);
+
+		if (name && check_field(sources, name, false, error))
+			return -EINVAL;
+	}
+	return 0;
+}
+
+void sources__exit(struct sources *sources)
+{
+	tracepoints__exit(&sources->tracepoints);
+	table__exit(&sources->known);
+	string_pool__exit(&sources->names);
+	array__exit(&sources->namesakes);
+	arena__exit(&sources->arena);
+}

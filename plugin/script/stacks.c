@@ -1,0 +1,286 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "stacks.h"
+
+#include "user_state.h"
+
+#define CONTEXT_USER_DEFERRED ((u64)-640) /* from Linux 6.19 */
+#define DEFAULT_MAX_STACK 127 /* of the sysctl kernel.perf_event_max_stack */
+
+void stacks__init(struct stacks *stacks, struct sites *sites, const char *machine, u32 lbr_depth)
+{
+	*stacks = (struct stacks){
+		.sites = sites,
+		.arch = { unwind_arch__find(machine, false), unwind_arch__find(machine, true) },
+		.lbr_depth = lbr_depth,
+	};
+}
+
+void stacks__exit(struct stacks *stacks)
+{
+	array__exit(&stacks->frames);
+	for (int i = 0; i < NR_RECENT_PATHS; i++)
+		array__exit(&stacks->recent[i]);
+}
+
+void stack_recipe__init(struct stack_recipe *recipe, const struct perf_event_attr *attr)
+{
+	u64 type = attr->sample_type;
+
+	/* perf's struct may be shorter than ours. All that we read is in this version. */
+	*recipe = (struct stack_recipe){};
+	memcpy(&recipe->attr, attr, PERF_ATTR_SIZE_VER5);
+	recipe->has_registers = user_state__is_readable(&recipe->attr);
+	recipe->max_stack = attr->sample_max_stack ?: DEFAULT_MAX_STACK;
+	if (type & PERF_SAMPLE_BRANCH_STACK &&
+	    attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK)
+		recipe->method = METHOD_LBR;
+	else if (type & PERF_SAMPLE_REGS_USER && type & PERF_SAMPLE_STACK_USER)
+		recipe->method = METHOD_DWARF;
+	else if (type & PERF_SAMPLE_CALLCHAIN)
+		recipe->method = METHOD_CHAIN;
+}
+
+/* Adds the next frame out. Returns its site or -ENOMEM. */
+static inline int push(struct stacks *stacks, const struct origin *origin, u64 address, bool kernel,
+		       bool after_call)
+{
+	int site = sites__find(stacks->sites, origin, address, kernel, after_call);
+
+	if (unlikely(site < 0 ||
+		     array__push(&stacks->frames, stacks->sites->at[site].location) < 0))
+		return -ENOMEM;
+	return site;
+}
+
+static bool in_kernel(const struct perf_dlfilter_sample *sample)
+{
+	return sample->cpumode == PERF_RECORD_MISC_KERNEL ||
+	       sample->cpumode == PERF_RECORD_MISC_GUEST_KERNEL ||
+	       sample->cpumode == PERF_RECORD_MISC_HYPERVISOR;
+}
+
+/* Where the user's part of a chain begins. */
+struct user_part {
+	u32 frame; /* the number of frames if it has none */
+	u32 site;
+	u64 entry;
+};
+
+/* The functions that read frames return a flaw or -ENOMEM. */
+static int read_chain(struct stacks *stacks, const struct stack_recipe *recipe,
+		      const struct origin *origin, struct user_part *user)
+{
+	const __u64 *chain = origin->sample->raw_callchain;
+	u64 nr = origin->sample->raw_callchain_nr, context = 0;
+	bool kernel = in_kernel(origin->sample), after_call = false;
+	int flaw = FLAW_NONE;
+
+	*user = (struct user_part){ .frame = UINT32_MAX };
+	for (u64 i = 0; i < nr; i++) {
+		if (unlikely(chain[i] >= (u64)PERF_CONTEXT_MAX)) {
+			context = chain[i];
+			kernel = context == (u64)PERF_CONTEXT_KERNEL ||
+				 context == (u64)PERF_CONTEXT_HV ||
+				 context == (u64)PERF_CONTEXT_GUEST_KERNEL;
+			after_call = false;
+			continue;
+		}
+		if (unlikely(!context && i))
+			kernel = chain[i] >> 63;
+
+		int site = push(stacks, origin, chain[i], kernel, after_call);
+
+		if (unlikely(site < 0))
+			return site;
+		if (unlikely(!kernel && user->frame == UINT32_MAX)) {
+			/* A deferred chain that never came leaves its cookie, which is no address.
+			 */
+			if (context == CONTEXT_USER_DEFERRED && i + 1 == nr &&
+			    !stacks->sites->at[site].mapped) {
+				stacks->frames.nr--;
+				flaw = FLAW_UNAVOIDABLE;
+				break;
+			}
+			*user = (struct user_part){ stacks->frames.nr - 1, site, i };
+		}
+		after_call = !kernel || !stacks->sites->at[site].interrupts;
+	}
+	if (user->frame == UINT32_MAX)
+		user->frame = stacks->frames.nr;
+	if (stacks->frames.nr == recipe->max_stack)
+		return FLAW_MAX_STACK;
+	return flaw;
+}
+
+static int unwind(struct stacks *stacks, const struct stack_recipe *recipe,
+		  const struct origin *origin)
+{
+	struct unwind_cursor cursor;
+	struct user_state state;
+	int error = recipe->has_registers ?
+			    user_state__read(&state, &recipe->attr, origin->sample) :
+			    -EBADMSG;
+
+	if (error == -ENOENT)
+		return FLAW_NONE;
+
+	const struct unwind_arch *arch = error ? NULL : stacks->arch[state.abi32];
+
+	if (!arch || !unwind_cursor__init(&cursor, arch, &state.sample))
+		return FLAW_ARCHITECTURE;
+
+	for (bool first = true;; first = false) {
+		int site = push(stacks, origin, cursor.pc, false, cursor.after_call);
+
+		if (site < 0)
+			return site;
+		if (!stacks->sites->at[site].mapped) {
+			if (first)
+				return FLAW_UNAVOIDABLE;
+			stacks->frames.nr--; /* the last step was a wrong guess */
+			return FLAW_NO_RULE;
+		}
+
+		const struct unwind_rule *rule = sites__unwind_rule(stacks->sites, site, arch);
+
+		if (!rule)
+			return -ENOMEM;
+		switch (unwind_cursor__step(&cursor, rule)) {
+		case UNWIND_MORE:
+			continue;
+		case UNWIND_END:
+			return FLAW_NONE;
+		case UNWIND_SHORT:
+			return state.room && state.sample.size == state.room ? FLAW_SHORT_DUMP :
+			       state.sample.size			     ? FLAW_NO_RULE :
+									       FLAW_UNAVOIDABLE;
+		default:
+			return FLAW_NO_RULE;
+		}
+	}
+}
+
+/* The branch records hold the calls; the chain's user frames, but for the first, are guesses. */
+static int read_branches(struct stacks *stacks, const struct origin *origin,
+			 const struct user_part *user)
+{
+	const struct perf_dlfilter_sample *sample = origin->sample;
+
+	if (user->frame < stacks->frames.nr)
+		stacks->frames.nr = user->frame + 1;
+	else if (push(stacks, origin, in_kernel(sample) ? sample->brstack[0].to : sample->ip, false,
+		      false) < 0)
+		return -ENOMEM;
+	for (u64 i = 0; i < sample->brstack_nr; i++) {
+		if (push(stacks, origin, sample->brstack[i].from, false, false) < 0)
+			return -ENOMEM;
+	}
+	return sample->brstack_nr >= stacks->lbr_depth ? FLAW_LBR_FULL : FLAW_NONE;
+}
+
+/* Frame pointers skip the caller of a function that has not saved its link register. */
+static int add_leaf_caller(struct stacks *stacks, const struct stack_recipe *recipe,
+			   const struct origin *origin, const struct user_part *user)
+{
+	const struct perf_dlfilter_sample *sample = origin->sample;
+	struct user_state state;
+
+	if (user_state__read(&state, &recipe->attr, sample) || !stacks->arch[state.abi32])
+		return 0;
+
+	const struct unwind_arch *arch = stacks->arch[state.abi32];
+	const struct unwind_rule *rule = sites__unwind_rule(stacks->sites, user->site, arch);
+
+	if (!rule)
+		return -ENOMEM;
+
+	u64 caller = unwind__leaf_caller(arch, &state.sample, rule), next = user->entry + 1;
+
+	if (!caller || (next < sample->raw_callchain_nr && sample->raw_callchain[next] == caller))
+		return 0;
+	if (push(stacks, origin, caller, false, true) < 0)
+		return -ENOMEM;
+
+	location_id *place = &stacks->frames.at[user->frame + 1];
+	location_id added = stacks->frames.at[stacks->frames.nr - 1];
+
+	memmove(place + 1, place, (stacks->frames.nr - user->frame - 2) * sizeof(*place));
+	*place = added;
+	return 0;
+}
+
+static int read_frames(struct stacks *stacks, const struct stack_recipe *recipe,
+		       const struct origin *origin)
+{
+	const struct perf_dlfilter_sample *sample = origin->sample;
+	struct user_part user;
+
+	stacks->frames.nr = 0;
+
+	int flaw = read_chain(stacks, recipe, origin, &user);
+	bool has_user_frames = user.frame < stacks->frames.nr;
+
+	if (flaw < 0)
+		return flaw;
+	if (recipe->method == METHOD_LBR && sample->brstack_nr) {
+		flaw = read_branches(stacks, origin, &user);
+	} else if (recipe->method == METHOD_DWARF && !has_user_frames && !flaw) {
+		flaw = unwind(stacks, recipe, origin);
+	} else if (recipe->has_registers && has_user_frames) {
+		if (add_leaf_caller(stacks, recipe, origin, &user))
+			return -ENOMEM;
+	} else if (!sample->raw_callchain) {
+		flaw = FLAW_NO_CHAIN;
+	}
+	if (flaw >= 0 && !stacks->frames.nr &&
+	    push(stacks, origin, sample->ip, in_kernel(sample), false) < 0)
+		return -ENOMEM;
+	return flaw;
+}
+
+static int mark_truncated(struct stacks *stacks)
+{
+	if (!stacks->truncated) {
+		int location = profile__named_location(stacks->sites->images->profile,
+						       "[truncated]", IMAGE_MARKER, false);
+
+		if (location < 0)
+			return location;
+		stacks->truncated = location;
+	}
+	return array__push(&stacks->frames, stacks->truncated) < 0 ? -ENOMEM : 0;
+}
+
+int stacks__read(struct stacks *stacks, const struct stack_recipe *recipe,
+		 const struct origin *origin, enum stack_flaw *flaw)
+{
+	int found = read_frames(stacks, recipe, origin);
+
+	if (found < 0 || (found >= FLAW_MAX_STACK && mark_truncated(stacks)))
+		return -ENOMEM;
+	*flaw = found;
+
+	struct profile *profile = stacks->sites->images->profile;
+	__auto_type path = &stacks->recent[origin->thread % NR_RECENT_PATHS];
+	u32 depth = stacks->frames.nr, shared = 0;
+	const location_id *outermost = &stacks->frames.at[depth - 1];
+
+	while (shared < depth && shared < path->nr &&
+	       path->at[shared].location == *(outermost - shared))
+		shared++;
+
+	int stack = shared ? (int)path->at[shared - 1].stack : 0;
+
+	if (shared == depth)
+		return stack;
+	path->nr = shared;
+	if (array__reserve(path, depth - shared))
+		return -ENOMEM;
+	for (u32 i = shared; i < depth; i++) {
+		stack = profile__stack(profile, stack, *(outermost - i));
+		if (stack < 0)
+			break;
+		path->at[path->nr++] = (struct step){ *(outermost - i), stack };
+	}
+	return stack;
+}
