@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A recording's header and side records, and the tracepoint formats in it. */
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "script/header.h"
+#include "script/survey.h"
+#include "script/switches.h"
+#include "script/tracepoints.h"
+
+int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
+
+/* libtraceevent drops a token now and then when it refuses a format. */
+__attribute__((visibility("default"))) const char *
+__lsan_default_suppressions(void) // NOLINT: ASan's name
+{
+	return "leak:extend_token\nleak:__read_token\nleak:event_read_fields\n";
+}
+
+static void read_header(const struct recording *recording)
+{
+	struct profile profile CLEANUP(profile__exit);
+	char build_id[BUILD_ID_TEXT_SIZE];
+
+	if (!profile__init(&profile))
+		header__describe(recording, &profile, 1, 2);
+	header__build_id(recording, "[kernel.kallsyms]", build_id);
+	header__lbr_depth(recording);
+}
+
+static void read_fields(const struct recording *recording, const u8 *data, size_t size)
+{
+	struct tracepoints tracepoints CLEANUP(tracepoints__exit) = { .recording = recording };
+	struct perf_dlfilter_sample sample = { .raw_data = data + size / 2,
+					       .raw_size = size - size / 2 };
+	struct outbuf out CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+	struct error error;
+
+	for (u32 i = 0; i < recording->events.nr && i < 4; i++) {
+		struct tep_event *format =
+			tracepoints__format(&tracepoints, recording->events.at[i].config, "");
+
+		for (const char *name = "a\0b\0c\0"; *name; name += 2) {
+			const struct tep_format_field *field =
+				tracepoints__field(format, name, false);
+
+			if (field)
+				field__write(field, &sample, &out);
+		}
+	}
+	tracepoints__require(&tracepoints, "none", true, &error);
+}
+
+static void read_records(const struct recording *recording)
+{
+	struct switches switches CLEANUP(switches__exit) = { .reader.recording = recording };
+	struct survey survey CLEANUP(survey__exit);
+	struct thread_switch next;
+
+	if (!survey__start(&survey, recording))
+		survey__wait(&survey);
+	for (u32 i = 1; i < survey.changes.nr; i++) {
+		if (survey.changes.at[i - 1].time > survey.changes.at[i].time)
+			abort();
+	}
+	while (switches__next(&switches, NO_TIME, &next) > 0)
+		;
+}
+
+int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
+{
+	struct recording recording CLEANUP(recording__exit);
+	int fd = memfd_create("recording", 0);
+
+	if (fd < 0 || write(fd, data, size) != (ssize_t)size || recording__init(&recording, fd))
+		abort();
+	read_header(&recording);
+	read_fields(&recording, data, size);
+	read_records(&recording);
+	return 0;
+}
