@@ -22,6 +22,7 @@ struct filter {
 	pattern_list hide; /* remove the frames, keep the weight */
 	bool collapse_recursion;
 	bool no_idle;
+	bool keep_threads; /* else a stack that is rooted at a match loses its thread too */
 };
 
 /* Refuses a bad pattern, so that a run fails before it reads any sample. */

@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "profile/diff.h"
+
+#include <math.h>
+
+#include "base/outbuf.h"
+#include "profile/diff_roots.h"
+#include "profile/merge.h"
+#include "profile/pattern.h"
+#include "profile/rebuild.h"
+
+#define CLONE "\\.(isra|constprop|part|lto_priv|llvm|__uniq|specialized)\\.[0-9A-F]+"
+
+/* What differs from one build or run to the next, as rules of --rename. */
+static const char *const unstable_names[] = {
+	CLONE "|\\.localalias(\\.[0-9]+)?=",
+	" \\[clone \\]=", /* what that leaves of a demangled name */
+	"\\.cold\\.[0-9]+=.cold",
+	"::h[0-9a-f]{16}$=",
+	"^\\[(perf|jitted)(-[0-9]+)+\\.(map|so)\\]$=[\\1.\\3]",
+};
+
+static const char *event_name(const struct profile *profile, event_id event)
+{
+	return profile__text(profile, profile->events.at[event].name);
+}
+
+static bool is_folded(const struct profile *profile)
+{
+	return profile->events.nr == 1 && !profile->events.at[0].name;
+}
+
+/* The event of @before that is like @event of @after. */
+static int like_event(const struct profile *before, const struct profile *after, event_id event,
+		      struct error *error)
+{
+	const char *name = event_name(after, event);
+	const char *measure = profile__text(after, after->events.at[event].measure);
+	struct view view = { .event = name, .weight = measure };
+	struct error unused;
+	int found = view__event(&view, before, &unused);
+
+	for (event_id i = 0; found == -ENOENT && i < before->events.nr; i++) {
+		view.event = event_name(before, i);
+		if (view__alike_events(name, view.event))
+			found = view__event(&view, before, &unused);
+	}
+	if (found != -ENOENT)
+		return found;
+	found = view__event(&(struct view){}, before, error);
+	if (found < 0)
+		return found;
+	if (view__alike_events(name, event_name(before, found)))
+		return error__set(error, -EINVAL, "cannot compare: the baseline has no weight '%s'",
+				  measure);
+	return error__set(
+		error, -EINVAL,
+		"cannot compare unlike events: %s before, and %s after; record both with one event, or choose a common one with --event",
+		event_name(before, found), name);
+}
+
+/* Folded text does not say what it counts, so it is like any event. */
+static int choose_events(const struct view *view, struct profile *sides[NR_SIDES],
+			 event_id events[NR_SIDES], struct error *error)
+{
+	enum side known = is_folded(sides[AFTER]) ? BEFORE : AFTER;
+	int event = view__only_event(view, sides[known], error);
+
+	if (event < 0)
+		return event;
+	events[known] = event;
+	event = known == BEFORE || is_folded(sides[BEFORE]) ?
+			0 :
+			like_event(sides[BEFORE], sides[AFTER], event, error);
+	events[!known] = event;
+	return event < 0 ? event : 0;
+}
+
+/* Of a comparison that is compared again, the newer side counts. */
+static int keep_event(struct profile *profile, event_id event)
+{
+	array__for_each(total, &profile->totals) {
+		if (total->event != event || profile__side(profile, total->labels) == BEFORE)
+			total->stack = STACK_DROPPED;
+		total->event = 0;
+	}
+	profile->events.at[0] = profile->events.at[event];
+	profile->events.nr = 1;
+	profile->timeline.moments.nr = 0;
+	return profile__prune(profile);
+}
+
+static void sum_up(const struct profile *profile, double *count, double *weight)
+{
+	*count = *weight = 0;
+	array__for_each(total, &profile->totals) {
+		*count += (double)total->count;
+		*weight += (double)total->weight;
+	}
+}
+
+static u64 round_up_to_one(double value)
+{
+	return value >= 0x1p64 ? UINT64_MAX : value >= 1 ? (u64)(value + 0.5) : value > 0;
+}
+
+/*
+ * The numbers of folded text are counts of samples or sums of periods: whichever
+ * brings its total nearer to the recording's. The mean period gives the other.
+ */
+static void estimate_samples(struct profile *folded, const struct profile *recording)
+{
+	double unit = pow(10, folded->events.at[0].decimals), count, weight, sum, unused;
+
+	sum_up(recording, &count, &weight);
+	sum_up(folded, &unused, &sum);
+
+	double period = weight > 0 && count > 0 ? weight / count : 1;
+	bool has_periods = sum / unit > sqrt(count * weight);
+
+	array__for_each(total, &folded->totals) {
+		double number = (double)total->weight / unit;
+
+		total->count = round_up_to_one(has_periods ? number / period : number);
+		if (!has_periods || unit > 1)
+			total->weight = round_up_to_one(has_periods ? number : number * period);
+	}
+}
+
+static int notice_modifiers(struct profile *sides[NR_SIDES])
+{
+	struct outbuf cause CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+	const char *before = event_name(sides[BEFORE], 0), *after = event_name(sides[AFTER], 0);
+
+	if (!strcmp(before, after))
+		return 0;
+	outbuf__printf(&cause, "%s before is compared with %s after", before, after);
+	if (!outbuf__string(&cause) ||
+	    profile__notice(sides[AFTER], "diff", 0, 0, cause.data,
+			    "If they cover different code, record both with the same -e.") < 0)
+		return -ENOMEM;
+	return 0;
+}
+
+/* Gives both sides the same event row, so that they merge into one. */
+static int match_events(struct profile *sides[NR_SIDES])
+{
+	enum side known = is_folded(sides[AFTER]) ? BEFORE : AFTER;
+	struct profile *model = sides[known], *other = sides[!known];
+	struct event event = model->events.at[0];
+
+	if (is_folded(model))
+		return 0;
+	if (is_folded(other))
+		estimate_samples(other, model);
+	else if (notice_modifiers(sides))
+		return -ENOMEM;
+	table__exit(&other->events);
+	return profile__event(other, profile__text(model, event.name),
+			      profile__text(model, event.measure), profile__text(model, event.unit),
+			      event.decimals);
+}
+
+static int match_names(const struct diff *diff, struct profile *profile, bool as_folded,
+		       struct error *error)
+{
+	int err = 0;
+
+	for (size_t i = 0; !err && i < ARRAY_SIZE(unstable_names); i++)
+		err = pattern__rename(unstable_names[i], profile, error);
+	if (!err && diff->strip_hex)
+		err = pattern__rename("0x[0-9a-fA-F]+=0x...", profile, error);
+	if (!err && as_folded)
+		err = pattern__rename(";=:", profile, error);
+	return err;
+}
+
+int diff__apply(const struct diff *diff, const struct view *view, struct profile *profile,
+		const struct profile *before, struct error *error)
+{
+	struct profile old CLEANUP(profile__exit) = {}, both CLEANUP(profile__exit) = {};
+	struct profile *sides[NR_SIDES] = { [AFTER] = profile, [BEFORE] = &old };
+	bool as_folded = is_folded(profile) || is_folded(before);
+	event_id events[NR_SIDES];
+
+	if (profile__init(&old) || profile__init(&both) || profile__merge(&old, before, NULL, NULL))
+		return -ENOMEM;
+
+	int err = choose_events(view, sides, events, error);
+
+	for (enum side side = 0; !err && side < NR_SIDES; side++)
+		err = keep_event(sides[side], events[side]) ?:
+			      match_names(diff, sides[side], as_folded, error);
+	if (err)
+		return err;
+	if (match_events(sides) || diff__match_roots(sides) ||
+	    profile__merge(&both, profile, LABEL_SIDE, SIDE_AFTER) ||
+	    profile__merge(&both, &old, LABEL_SIDE, SIDE_BEFORE) ||
+	    profile__set(&both, &both.facts, FACT_BASELINE, diff->baseline) < 0)
+		return -ENOMEM;
+	profile__swap(profile, &both);
+	return 0;
+}
