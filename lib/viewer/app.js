@@ -23,6 +23,7 @@ import { saveFolded, savePicture } from './save.js';
 import { SearchBox } from './search.js';
 import { state } from './state.js';
 import { FunctionTable } from './table.js';
+import { createTimeViews } from './time.js';
 import { stepChips, toolbarControls } from './toolbar.js';
 
 export class App {
@@ -31,8 +32,7 @@ export class App {
 	sandwich = new Sandwich();
 	search = new SearchBox();
 	darkness = matchMedia('(prefers-color-scheme: dark)');
-	/** @type {{element: Element, update: () => void} | null} time views: createTimeViews() */
-	timeViews = null;
+	timeViews = createTimeViews();
 
 	/** Makes the elements. The model is up to date. */
 	build() {

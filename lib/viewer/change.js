@@ -9,6 +9,7 @@ import { sumUp } from './tree.js';
  * @property {number[]} whole The amounts of both whole sides.
  * @property {boolean} normalized
  * @property {number} scale Brings an old weight to the scale of the new ones.
+ * @property {number} clumping How many samples share one draw of a stack.
  */
 
 /** In standard deviations. */
@@ -32,16 +33,21 @@ export function splitSides(profile) {
 }
 
 /** @param {number[]} whole @param {boolean} normalize @returns {Comparison} */
-export function comparisonOf(whole, normalize) {
+export function comparisonOf(whole, normalize, clumping = 1) {
 	const normalized = normalize && whole[WEIGHT] > 0 && whole[OLD_WEIGHT] > 0;
-	return { whole, normalized, scale: normalized ? whole[WEIGHT] / whole[OLD_WEIGHT] : 1 };
+	return {
+		whole,
+		normalized,
+		clumping,
+		scale: normalized ? whole[WEIGHT] / whole[OLD_WEIGHT] : 1,
+	};
 }
 
 /**
  * @param {Comparison} comparison @param {number[]} amounts
  * @returns {{share: number, significant: boolean}} The change, as a share of the whole.
  */
-export function changeOf({ whole, normalized, scale }, amounts) {
+export function changeOf({ whole, normalized, clumping, scale }, amounts) {
 	/** The mean weight of a sample. @param {number} weight @param {number} count */
 	function mean(weight, count) {
 		const known = amounts[count] && amounts[weight] ? amounts : whole;
@@ -59,7 +65,9 @@ export function changeOf({ whole, normalized, scale }, amounts) {
 	if (normalized && variance > 0) variance *= 1 - variance / (a + b) / all;
 	const square = (after - before) ** 2;
 	const significant =
-		variance > 0 && square > NOISE_LIMIT ** 2 * variance && square > 1e-24 * after ** 2;
+		variance > 0 &&
+		square > NOISE_LIMIT ** 2 * clumping * variance &&
+		square > 1e-24 * after ** 2;
 	return { share: (after - before) / all, significant };
 }
 

@@ -62,7 +62,7 @@ export class VarintReader {
 	fill(codes, first, limit) {
 		let previous = -1;
 		let previousAt = 0;
-		for (let row = first; row < codes.length; ) {
+		for (let row = first; row < codes.length;) {
 			const at = this.at;
 			const code = this.next();
 			this.expect(code < limit);

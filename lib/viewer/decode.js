@@ -310,5 +310,16 @@ export async function decodeProfile(base64) {
 		part: parts[row],
 		whole: wholes[row],
 	}));
-	return { strings, ...code, threads, labels, events, totals, timeline, facts, settings, notices };
+	return {
+		strings,
+		...code,
+		threads,
+		labels,
+		events,
+		totals,
+		timeline,
+		facts,
+		settings,
+		notices,
+	};
 }

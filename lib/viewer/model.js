@@ -7,6 +7,7 @@ import { matchMeter, matchNames, nodesUnder } from './matches.js';
 import { parseRows, parseSteps, state } from './state.js';
 import { functionsOfSteps, totalsKept } from './steps.js';
 import { createSymbols } from './symbols.js';
+import { timeClumping, timeWeights } from './time-range.js';
 import { buildTree, sumTree } from './tree.js';
 
 /** @typedef {{count: Float64Array, weight: Float64Array}} Weights By total. */
@@ -113,14 +114,17 @@ function updateColumns() {
 	const { range, versus, side, weight, unscaled } = state;
 	const inputs = [profile, event, range, versus, side, weight, unscaled];
 	const chosen = remember('columns', inputs, () => {
-		// time views: timeWeights(profile, state) ?? ...
-		const after = remember('sides', [profile], () => splitSides(profile));
+		const ranges = timeWeights(profile, state);
+		const after = ranges ?? remember('sides', [profile], () => splitSides(profile));
 		let columns = [after, after.before].flatMap((weights) =>
 			weights ? [weight === 'samples' ? weights.count : weights.weight, weights.count] : [],
 		);
 		const whole = columns.map(sumOfEvent);
 		const normalize = !unscaled && (!!versus || profile.facts.has('baseline'));
-		const comparison = after.before && comparisonOf(whole, normalize);
+		const clumping = ranges
+			? remember('clumping', [profile, event], () => timeClumping(profile, event))
+			: 1;
+		const comparison = after.before && comparisonOf(whole, normalize, clumping);
 		const from = comparison && side === 'before' ? 2 : 0;
 		if (side) columns = columns.slice(from, from + 2);
 		return { columns, comparison, unfiltered: whole[from], isDifference: columns.length > 2 };

@@ -25,7 +25,7 @@ export function chooseEvent(row) {
  * @param {string} label @param {string[]} options @param {number} chosen
  * @param {(index: number) => void} choose
  */
-function chooser(label, options, chosen, choose) {
+export function chooser(label, options, chosen, choose) {
 	const select = html(
 		'select',
 		{ title: label, 'aria-label': label, onchange: () => choose(select.selectedIndex) },
