@@ -128,7 +128,7 @@ export class App {
 		const words = [
 			amount.filter(Boolean).join(' of ') +
 				(hasWeights() ? ` (${formatWeight(all[WEIGHT])})` : ''),
-			factText('duration') && `over ${factText('duration')}`,
+			!state.range && factText('duration') && `over ${factText('duration')}`,
 			factText('host'),
 			factText('baseline') && `against ${factText('baseline')}`,
 			factText('command'),

@@ -65,18 +65,7 @@ export class TimeCanvas {
 	clear(width, height) {
 		const { element, pen } = this;
 		const style = getComputedStyle(element);
-		for (const name of [
-			'bg',
-			'panel',
-			'text',
-			'muted',
-			'line',
-			'accent',
-			'match',
-			'busy',
-			'idle',
-			'hot',
-		])
+		for (const name of 'bg panel text muted line accent match busy idle warm hot'.split(' '))
 			this.ink[name] = style.getPropertyValue(`--${name}`);
 		this.width = width;
 		this.height = height;
@@ -92,7 +81,7 @@ export class TimeCanvas {
 	fill(colour, [x, y, width, height], alpha = 1) {
 		const { pen } = this;
 		pen.fillStyle = this.ink[colour] ?? colour;
-		pen.globalAlpha = alpha;
+		pen.globalAlpha = Math.min(alpha, 1);
 		pen.fillRect(x, y, width, height);
 		pen.globalAlpha = 1;
 	}

@@ -108,9 +108,12 @@ export function drawChart(canvas, shown, top, scroll, zoom) {
 		const x = Math.max(0, (from - shown[0]) / grain);
 		const width = Math.min(box[2], (to - shown[0]) / grain) - x;
 		const drawn = width > 3 ? width - 1 : Math.max(width, 0.7);
-		canvas.fill((fills[symbol] ??= symbolFill(symbol)), [12 + x, y, drawn, row - 1]);
-		if (width > 20)
-			canvas.write(fitLabel(symbols.name[symbol], width - 7), x + 16, y + row / 2, '#000');
+		const isMatch = model.matches?.[symbol];
+		const alpha = model.matches && !isMatch ? 0.55 : 1;
+		canvas.fill((fills[symbol] ??= symbolFill(symbol)), [12 + x, y, drawn, row - 1], alpha);
+		if (width <= 20) return;
+		const label = fitLabel(symbols.name[symbol], width - 7);
+		canvas.write(label, x + 16, y + row / 2, isMatch ? '#fff' : '#000');
 	});
 	canvas.pen.font = font;
 	canvas.fill('bg', [0, 0, canvas.width, top]);

@@ -7,7 +7,7 @@ import { activityOf, describeActivity, peakOf } from './time-tracks.js';
 
 const HEAT_ROWS = 50;
 const HEAT_CELL = 4;
-const HEAT_LEFT = 60;
+const HEAT_LEFT = 68;
 export const HEAT_HEIGHT = RULER_HEIGHT + HEAT_ROWS * HEAT_CELL + 8;
 
 /**
@@ -29,13 +29,15 @@ export function drawHeat(canvas, end) {
 	// On and off the CPU add up to a constant, which would show nothing.
 	const heat = peakOf(on) ? on : off;
 	const peak = peakOf(heat);
+	const mostMarked = peakOf(marked);
+	const isMarked = mostMarked > 0;
 
 	/** The cells [from, to) of one column. @param {number} column @param {number} from @param {number} to */
 	function cells(column, from, to) {
 		const [left, right] = [column, column + 1].map((edge) =>
 			Math.round(HEAT_LEFT + edge * wide),
 		);
-		return [left, bottom - to * HEAT_CELL, right - left - +(wide > 8), (to - from) * HEAT_CELL];
+		return [left, bottom - to * HEAT_CELL, right - left, (to - from) * HEAT_CELL];
 	}
 
 	/** @param {number} x @param {number} y */
@@ -46,15 +48,18 @@ export function drawHeat(canvas, end) {
 
 	for (let bin = 0; bin * step < end; bin++) {
 		const cell = cells(Math.floor(bin / HEAT_ROWS), bin % HEAT_ROWS, (bin % HEAT_ROWS) + 1);
+		const level = heat[bin] / (peak || 1);
+		cell[2] -= +(wide > 8);
 		canvas.fill('panel', cell);
-		if (heat[bin] > 0) canvas.fill('hot', cell, 0.08 + (0.92 * heat[bin]) / peak);
-		if (marked[bin] > 0)
-			canvas.fill('match', cell, Math.min(1, 0.25 + marked[bin] / (on[bin] + off[bin])));
+		// Under a highlight the heat is grey, or the two could not be told apart.
+		if (level) canvas.fill(isMarked ? 'idle' : 'warm', cell, 0.15 + 1.5 * level);
+		if (!isMarked) canvas.fill('hot', cell, level ** 2);
+		if (marked[bin]) canvas.fill('match', cell, 0.1 + (0.9 * marked[bin]) / mostMarked);
 	}
 	canvas.ruler(box, [0, columns * period]);
 	for (let fifth = 0; fifth < 5; fifth++)
 		canvas.write(
-			`+${formatTime((fifth * period) / 5)}`,
+			fifth ? `+${formatTime((fifth * period) / 5)}` : '+0',
 			HEAT_LEFT - 6,
 			bottom - 5 - (fifth * height) / 5,
 			'muted',

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Synthetic recordings whose phases are known.
-import { seeded } from '../perf/fixtures.js';
+import { seededRandom } from './inputs.js';
 
 const MS = 1e6;
 const at = (ms) => `time=${Math.round((5000 + ms) * MS)}`;
@@ -20,12 +20,16 @@ function start(box, events) {
  */
 export function phasesRecording(box) {
 	const { app, lines } = start(box, []);
-	const random = seeded(1);
+	const random = seededRandom(1);
 	const sample = (tid, ms, stack) =>
 		lines.push(`sample tid=${tid} cpu=${tid - 100} ${at(ms)} chain=${app.chain(stack)}`);
 	for (let ms = 0; ms < 12000; ms++) {
 		const phase = ms < 4000 ? 'parse' : ms < 6000 ? 'compile' : 'emit';
-		sample(100, ms, ['main', phase, ['lex', 'alloc', 'copy', 'hash'][random(4)]]);
+		sample(100, ms, [
+			'main',
+			phase,
+			['lex', 'alloc', 'copy', 'hash'][Math.floor(random() * 4)],
+		]);
 		if (ms >= 2000 && ms < 10000 && ms % 1000 < 600)
 			sample(101, ms + 0.5, ms % 1000 < 500 ? 'main;serve' : 'main;serve;collect');
 	}
@@ -44,7 +48,8 @@ export function napRecording(box) {
 			lines.push(`sample event=context-switches ${server} chain=${chain}`, 'switch out');
 		}
 		if (ms === 3000) lines.push(`switch ${server}`);
-		if (ms < 1000 || ms >= 3000) lines.push(`sample ${server} chain=${app.chain('main;serve')}`);
+		if (ms < 1000 || ms >= 3000)
+			lines.push(`sample ${server} chain=${app.chain('main;serve')}`);
 	}
 	return box.synth(lines.join('\n'));
 }
