@@ -11,6 +11,7 @@
 #include "embed/embed.h"
 #include "input/input.h"
 #include "message.h"
+#include "output/notice.h"
 #include "progress.h"
 
 struct delivery {
@@ -97,23 +98,10 @@ static void print_notices(const struct delivery *delivery, const struct profile 
 	if (delivery->options->quiet)
 		return;
 	array__for_each(notice, &profile->notices) {
-		const char *remedy = profile__text(profile, notice->remedy);
-		char share[32] = "";
+		struct outbuf text CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
 
-		if (notice->whole) {
-			double percent = 100.0 * (double)notice->part / (double)notice->whole;
-
-			/* Rounding must turn neither "some" into "none", nor "most" into "all". */
-			if (notice->part >= notice->whole)
-				strcpy(share, "100% ");
-			else if (percent < 0.05)
-				strcpy(share, "<0.1% ");
-			else
-				snprintf(share, sizeof(share), "%.1f%% ",
-					 percent > 99.9 ? 99.9 : percent);
-		}
-		message("%s%s.%s%s", share, profile__text(profile, notice->cause),
-			*remedy ? " " : "", remedy);
+		notice__put(notice, profile, &text);
+		message("%s", outbuf__string(&text) ?: profile__text(profile, notice->cause));
 	}
 }
 

@@ -48,7 +48,10 @@ static int add_location(struct reader *reader, struct span name)
 
 	struct profile *profile = reader->profile;
 	int text = string_pool__add_bytes(&profile->strings, name.start, span__length(name));
-	enum image_kind kind = mark == 'k' ? IMAGE_KERNEL : mark == 'j' ? IMAGE_JIT : IMAGE_USER;
+	enum image_kind kind = mark == 'k' ? IMAGE_KERNEL :
+			       mark == 'j' ? IMAGE_JIT :
+			       mark == 'w' ? IMAGE_OFF_CPU :
+					     IMAGE_USER;
 
 	if (text < 0)
 		return text;

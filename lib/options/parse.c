@@ -146,6 +146,8 @@ static int take(struct parser *parser, struct given given)
 		if (!given.value)
 			return -ENOMEM;
 	}
+	/* Roots that were asked for stay under --base and --skip-after. */
+	options->filter.keep_threads |= row->type == OPTION_ROOTS;
 	if (array__push(&options->given, given) < 0)
 		return -ENOMEM;
 	return options__apply(options, given, parser->error);

@@ -1,0 +1,206 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "command/child.h"
+
+#include <fcntl.h>
+#include <libiberty/libiberty.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/stat.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/outbuf.h"
+#include "message.h"
+#include "progress.h"
+
+#define LAUNCH_POLLS 100
+#define LAUNCH_POLL_MICROSECONDS 10000
+
+static const int caught[] = { SIGINT, SIGTERM, SIGALRM };
+static struct sigaction old_actions[ARRAY_SIZE(caught)];
+static volatile sig_atomic_t running, interrupted;
+
+static void note(int signal, siginfo_t *info, void *context UNUSED)
+{
+	int saved_errno = errno;
+
+	interrupted = 1;
+	/* What the terminal sends reaches the child by itself. */
+	if (running && (signal == SIGALRM || info->si_code != SI_KERNEL))
+		kill(running, signal == SIGALRM ? SIGINT : signal);
+	errno = saved_errno;
+}
+
+void interruption__catch(void)
+{
+	struct sigaction action = { .sa_sigaction = note, .sa_flags = SA_SIGINFO };
+
+	for (size_t i = 0; i < ARRAY_SIZE(caught); i++)
+		sigaction(caught[i], &action, &old_actions[i]);
+}
+
+void interruption__schedule(double seconds)
+{
+	struct itimerval timer = { .it_value.tv_sec = (time_t)seconds };
+
+	timer.it_value.tv_usec = (suseconds_t)((seconds - (double)timer.it_value.tv_sec) * 1e6);
+	setitimer(ITIMER_REAL, &timer, NULL);
+}
+
+bool interruption__happened(void)
+{
+	return interrupted;
+}
+
+void interruption__release(void)
+{
+	interruption__schedule(0);
+	for (size_t i = 0; i < ARRAY_SIZE(caught); i++)
+		sigaction(caught[i], &old_actions[i], NULL);
+	interrupted = 0;
+}
+
+void child__add_words(struct child *child, const char *const *words, size_t nr)
+{
+	for (size_t i = 0; i < nr; i++) {
+		if (words[i] && array__push(&child->words, words[i]) < 0)
+			child->out_of_memory = true;
+	}
+}
+
+void child__add_split(struct child *child, const char *text)
+{
+	text += strspn(text, " \t\n");
+	if (!*text)
+		return;
+
+	char **words = buildargv(text);
+
+	if (array__push(&child->owned, words) < 0) {
+		freeargv(words);
+		child->out_of_memory = true;
+		return;
+	}
+	child__add_words(child, (const char **)words, countargv(words));
+}
+
+static void show(const struct child *child)
+{
+	struct outbuf line CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+
+	array__for_each(word, &child->words)
+		outbuf__printf(&line, strchr(*word, ' ') ? " '%s'" : " %s", *word);
+	message("running%s", outbuf__string(&line) ?: "");
+}
+
+/* Returns 0 or a positive errno, as posix_spawn() does. */
+static int spawn(struct child *child, const int fds[3], short flags)
+{
+	posix_spawn_file_actions_t actions;
+	posix_spawnattr_t attributes;
+
+	if (child->out_of_memory || array__reserve(&child->words, 1) ||
+	    posix_spawnattr_init(&attributes) || posix_spawn_file_actions_init(&actions))
+		return ENOMEM;
+	child->words.at[child->words.nr] = NULL;
+	progress__clear();
+	if (child->verbose)
+		show(child);
+
+	int err = posix_spawnattr_setflags(&attributes, flags);
+
+	for (int fd = 0; fd < 3 && !err; fd++)
+		err = fds[fd] < 0 ? 0 : posix_spawn_file_actions_adddup2(&actions, fds[fd], fd);
+	if (!err)
+		err = posix_spawnp(&child->pid, child->words.at[0], &actions, &attributes,
+				   (char **)child->words.at, environ);
+	posix_spawn_file_actions_destroy(&actions);
+	posix_spawnattr_destroy(&attributes);
+	return err;
+}
+
+static int report(const struct child *child, int err)
+{
+	if (!err)
+		return 0;
+	message("cannot run %s: %s", child->words.nr ? child->words.at[0] : "a program",
+		strerror(err));
+	return err == ENOENT ? STATUS_NOT_FOUND : EXIT_FAILURE;
+}
+
+int child__start(struct child *child, int stdin_fd, int stdout_fd)
+{
+	/* If it were ignored, as a parent may leave it, there would be no status to wait for. */
+	signal(SIGCHLD, SIG_DFL);
+
+	int err = spawn(child, (int[]){ stdin_fd, stdout_fd, -1 }, 0);
+
+	if (!err)
+		running = child->pid;
+	return report(child, err);
+}
+
+static int shell_status(int status)
+{
+	return WIFSIGNALED(status) ? STATUS_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+int child__wait(struct child *child)
+{
+	int status;
+	pid_t ended = TEMP_FAILURE_RETRY(waitpid(child->pid, &status, 0));
+
+	running = 0;
+	return ended < 0 ? EXIT_FAILURE : shell_status(status);
+}
+
+int child__launch(struct child *child)
+{
+	int null = open("/dev/null", O_RDWR | O_CLOEXEC), status;
+
+	if (null < 0)
+		return report(child, errno);
+
+	int err = spawn(child, (int[]){ null, null, null }, POSIX_SPAWN_SETSID);
+
+	close(null);
+	for (int i = 0; !err && i < LAUNCH_POLLS; i++) {
+		usleep(LAUNCH_POLL_MICROSECONDS);
+		if (waitpid(child->pid, &status, WNOHANG) > 0)
+			return shell_status(status);
+	}
+	return report(child, err);
+}
+
+void child__exit(struct child *child)
+{
+	array__for_each(words, &child->owned)
+		freeargv(*words);
+	array__exit(&child->owned);
+	array__exit(&child->words);
+}
+
+static bool is_program(const char *path)
+{
+	struct stat status;
+
+	return !stat(path, &status) && S_ISREG(status.st_mode) && !access(path, X_OK);
+}
+
+bool child__find(const char *name, char path[PATH_MAX])
+{
+	if (strchr(name, '/'))
+		return snprintf(path, PATH_MAX, "%s", name) < PATH_MAX && is_program(path);
+	for (const char *at = getenv("PATH") ?: "/bin:/usr/bin";; at++) {
+		int length = (int)strcspn(at, ":");
+
+		if (snprintf(path, PATH_MAX, "%.*s%s%s", length, at, length ? "/" : "", name) <
+			    PATH_MAX &&
+		    is_program(path))
+			return true;
+		at += length;
+		if (!*at)
+			return false;
+	}
+}

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* perf-flame, which perf runs as "perf flame": records or reads, draws, and opens. */
+#include <stdio.h>
+#include <unistd.h>
+
+#include "about.h"
+#include "command/child.h"
+#include "command/draw.h"
+#include "command/record.h"
+#include "command/source.h"
+#include "destination.h"
+#include "message.h"
+
+#define STATUS_USAGE 2
+
+static int print_completions(const char *shell)
+{
+	struct outbuf out CLEANUP(outbuf__exit) = { .fd = STDOUT_FILENO };
+	struct error error = {};
+	int err = options__write_completions(shell, &out, &error) ?: outbuf__flush(&out);
+
+	if (err)
+		message("%s", error__message(&error, err));
+	return err ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+/* A recorded program has standard output to itself, and only a file can be opened. */
+static void choose_output(struct options *options)
+{
+	const struct output_format *format = options->format ?: output_formats;
+	static char name[64];
+
+	if (options->output || (!options->command.open && !record__is_wanted(&options->command)))
+		return;
+	snprintf(name, sizeof(name), "flamegraph%.*s", (int)strcspn(format->extensions, " "),
+		 format->extensions);
+	if (format->default_file || options->command.open || !isatty(STDOUT_FILENO))
+		options->output = format->default_file ?: name;
+}
+
+static int complete(struct options *options, struct error *error)
+{
+	struct command_options *command = &options->command;
+	int err = record__check(command, error);
+
+	if (err)
+		return err;
+	choose_output(options);
+	if (command->open && destination__is_stdout(options->output))
+		return error__set(error, -EINVAL, "--open needs a file, not standard output");
+	if (!record__is_wanted(command) && !command->inputs.nr &&
+	    array__push(&command->inputs, source__default()) < 0)
+		return -ENOMEM;
+	return 0;
+}
+
+/* The result is whole even if this fails, so it has no status. */
+static void open_result(const struct options *options, const char *path)
+{
+	struct child child CLEANUP(child__exit) = { .verbose = options->command.verbose };
+	const char *browser = getenv("BROWSER");
+	/* A whole path cannot be taken for an option or a URL. */
+	char *whole = realpath(path, NULL);
+
+	child__add_split(&child, browser ?: "");
+	if (!child.words.nr)
+		child__add(&child, "xdg-open");
+	child__add(&child, whole);
+	if (!whole || child__launch(&child))
+		message("could not open %s. Name a browser in $BROWSER", whole ?: path);
+	free(whole);
+}
+
+static int run(struct options *options, struct delivery *delivery)
+{
+	int program_status = 0, status = draw__read_baseline(options, delivery);
+
+	if (status)
+		return status;
+	if (record__is_wanted(&options->command) && !record__run(options, &program_status))
+		return program_status;
+	status = draw(options, delivery);
+	if (!status && options->command.open)
+		open_result(options, delivery__path(delivery));
+	return program_status ?: status;
+}
+
+int main(int argc, char **argv)
+{
+	struct options options CLEANUP(options__exit) = {};
+	struct error error = {};
+	int err = options__parse(&options, OPTIONS_COMMAND, argc - 1, argv + 1, &error);
+
+	if (!err && (options.help || options.version))
+		return about__print(&options);
+	if (!err && options.command.completions)
+		return print_completions(options.command.completions);
+	if (err || (err = complete(&options, &error))) {
+		message("%s", error__message(&error, err));
+		return STATUS_USAGE;
+	}
+
+	struct delivery *delivery = delivery__new(&options, STDOUT_FILENO);
+	int status = delivery ? run(&options, delivery) : EXIT_FAILURE;
+
+	delivery__free(delivery);
+	return status;
+}

@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "command/perf.h"
+
+#include <stdio.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+
+#include "message.h"
+
+static char filter[PATH_MAX];
+
+const char *perf__name(void)
+{
+	const char *name = getenv("PERF");
+
+	return name && *name ? name : "perf";
+}
+
+static bool has_filter(const char *directory, const char *name)
+{
+	return directory && *directory == '/' &&
+	       snprintf(filter, sizeof(filter), "%s/%s", directory, name) < (int)sizeof(filter) &&
+	       !access(filter, R_OK);
+}
+
+/* perf is given a whole path: for a bare name it would load one from the current directory. */
+static bool find_filter(void)
+{
+	char self[PATH_MAX] = "";
+
+	if (realpath("/proc/self/exe", self))
+		*strrchr(self, '/') = '\0';
+	if (has_filter(self, "flame.so") || has_filter(self, "dlfilters/flame.so") ||
+	    has_filter(getenv("PERF_EXEC_PATH"), "dlfilters/flame.so"))
+		return true;
+	message("cannot find flame.so in %s or %s/dlfilters", self, self);
+	return false;
+}
+
+bool perf__check(void)
+{
+	char path[PATH_MAX];
+
+	if (child__find(perf__name(), path))
+		return find_filter();
+	message("cannot find %s. Install perf (linux-perf, linux-tools), or name it in $PERF",
+		perf__name());
+	return false;
+}
+
+bool perf__is_privileged(const struct options *options)
+{
+	char path[PATH_MAX];
+
+	return options->command.root || (child__find(perf__name(), path) &&
+					 getxattr(path, "security.capability", NULL, 0) > 0);
+}
+
+void perf__begin(struct child *child, const struct options *options)
+{
+	child->verbose = options->command.verbose;
+	if (options->command.root) {
+		child__add(child, "sudo");
+		child__add_split(child, options->command.root);
+	}
+	child__add(child, perf__name());
+}
+
+static void pass_on(struct child *child, struct options *options, enum options_route route,
+		    const char *prefix)
+{
+	pattern_list words = {};
+
+	if (options__pass_on(options, route, prefix, &words))
+		child->out_of_memory = true;
+	child__add_words(child, words.at, words.nr);
+	array__exit(&words);
+}
+
+static void add_value(struct child *child, const char *option, const char *value)
+{
+	if (value)
+		child__add(child, option, value);
+}
+
+int perf__start_script(struct child *child, struct options *options, const char *path, int stdin_fd,
+		       int profile_fd)
+{
+	const struct command_options *command = &options->command;
+
+	if (!perf__check())
+		return STATUS_NOT_FOUND;
+	perf__begin(child, options);
+	child__add(child, "script", "-i", path, command->root ? "--force" : NULL);
+	pass_on(child, options, ROUTE_PERF, "");
+	add_value(child, "--pid", command->pids);
+	add_value(child, "--tid", command->tids);
+	add_value(child, "--comms", command->comms);
+	child__add(child, "--dlfilter", filter);
+	pass_on(child, options, ROUTE_SAMPLES, "--dlarg=");
+	if (profile_fd >= 0) {
+		child__add(child, "--dlarg=--profile-only",
+			   options->quiet ? "--dlarg=--quiet" : NULL);
+	} else {
+		pass_on(child, options, ROUTE_RESULT, "--dlarg=");
+		if (options->output)
+			child__add(child, "--dlarg=--output", "--dlarg", options->output);
+	}
+	/* A pager would hide the terminal from flame.so. */
+	if (setenv("PERF_PAGER", "cat", 1))
+		child->out_of_memory = true;
+	return child__start(child, stdin_fd, profile_fd);
+}

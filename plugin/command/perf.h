@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Finding perf and flame.so, and running the one with the other. Failures are printed. */
+#ifndef FLAME_COMMAND_PERF_H
+#define FLAME_COMMAND_PERF_H
+
+#include "command/child.h"
+#include "options.h"
+
+/* $PERF, or "perf". */
+const char *perf__name(void);
+
+/* Whether both are there. Asked before a recording, so that none is made in vain. */
+bool perf__check(void);
+
+/* Whether perf will have rights that this process lacks. */
+bool perf__is_privileged(const struct options *options);
+
+/* Begins a command line with perf, under sudo for --root. */
+void perf__begin(struct child *child, const struct options *options);
+
+/*
+ * Starts perf script with flame.so on @path, with @stdin_fd if that is not -1. It writes the
+ * result, or the bare profile to @profile_fd if that is not -1. Returns 0 or an exit status.
+ */
+int perf__start_script(struct child *child, struct options *options, const char *path, int stdin_fd,
+		       int profile_fd);
+
+#endif

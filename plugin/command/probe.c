@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "command/probe.h"
+
+#include <fcntl.h>
+#include <gelf.h>
+#include <linux/perf_event.h>
+#include <perf/evsel.h>
+#include <perf/threadmap.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "message.h"
+
+#define LARGEST_BUFFER_MIB 4
+#define LARGEST_TRIAL_MIB 256
+
+/* Opens an event that is never enabled, and maps @pages if not 0. Returns 0 or an errno. */
+static int try_event(bool cycles, bool kernel, int pages)
+{
+	struct perf_event_attr attr = {
+		.type = cycles ? PERF_TYPE_HARDWARE : PERF_TYPE_SOFTWARE,
+		.size = PERF_ATTR_SIZE_VER0,
+		.config = cycles ? PERF_COUNT_HW_CPU_CYCLES : PERF_COUNT_SW_CPU_CLOCK,
+		/* Some virtual machines can count cycles, but not interrupt on them. */
+		.sample_period = 1000000,
+		.sample_type = PERF_SAMPLE_IP,
+		.disabled = 1,
+		.exclude_kernel = !kernel,
+		.exclude_hv = !kernel,
+	};
+	struct perf_thread_map *threads = perf_thread_map__new_dummy();
+	struct perf_evsel *event = perf_evsel__new(&attr);
+	int err = ENOMEM;
+
+	if (threads && event) {
+		perf_thread_map__set_pid(threads, 0, 0);
+		err = -perf_evsel__open(event, NULL, threads);
+	}
+	if (!err) {
+		if (pages && perf_evsel__mmap(event, pages))
+			err = ENOMEM;
+		else if (pages)
+			perf_evsel__munmap(event);
+		perf_evsel__close(event);
+	}
+	if (event)
+		perf_evsel__delete(event);
+	perf_thread_map__put(threads);
+	return err;
+}
+
+struct probe probe__sampling(void)
+{
+	struct probe probe = { .kernel = !try_event(false, true, 0) };
+
+	if (!probe.kernel)
+		probe.refusal = try_event(false, false, 0);
+	probe.cycles = !probe.refusal && !try_event(true, probe.kernel, 0);
+	return probe;
+}
+
+u32 probe__buffer_size(void)
+{
+	long cpus = sysconf(_SC_NPROCESSORS_ONLN),
+	     pages_per_mib = (1 << 20) / sysconf(_SC_PAGESIZE);
+
+	for (u32 size = LARGEST_BUFFER_MIB; size; size /= 2) {
+		long all = 1;
+
+		/* Twice what is needed, since perf maps more than these buffers. */
+		while (all < 2 * cpus * size)
+			all *= 2;
+		if (all <= LARGEST_TRIAL_MIB &&
+		    !try_event(false, false, (int)(all * pages_per_mib)))
+			return size;
+	}
+	return 0;
+}
+
+static bool has_section(Elf *elf, const char *wanted)
+{
+	size_t names;
+	GElf_Shdr header;
+
+	if (elf_getshdrstrndx(elf, &names))
+		return false;
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+		if (gelf_getshdr(section, &header) &&
+		    !strcmp(elf_strptr(elf, names, header.sh_name) ?: "", wanted))
+			return true;
+	}
+	return false;
+}
+
+bool probe__prefers_frame_pointers(const char *path)
+{
+	static const char *const compile_at_run_time[] = { "java", "node", "nodejs", "dotnet" };
+	char *real = realpath(path, NULL);
+	bool prefers = false;
+
+	for (size_t i = 0; real && i < ARRAY_SIZE(compile_at_run_time); i++)
+		prefers |= !strcmp(basename(real), compile_at_run_time[i]);
+	free(real);
+
+	int fd = prefers ? -1 : open(path, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		return prefers;
+	elf_version(EV_CURRENT);
+
+	Elf *elf = elf_begin(fd, ELF_C_READ, NULL);
+
+	prefers = elf && has_section(elf, ".go.buildinfo");
+	elf_end(elf);
+	close(fd);
+	return prefers;
+}
+
+static long paranoia(void)
+{
+	int fd = open("/proc/sys/kernel/perf_event_paranoid", O_RDONLY | O_CLOEXEC);
+	char text[16] = "";
+
+	if (fd < 0)
+		return -1;
+
+	ssize_t size = read(fd, text, sizeof(text) - 1);
+
+	close(fd);
+	return size > 0 ? strtol(text, NULL, 10) : -1;
+}
+
+void probe__advise(const struct probe *probe, const char *what, int level)
+{
+	long now = paranoia();
+
+	if (now > level)
+		message("kernel.perf_event_paranoid is %ld, which forbids %s. Add --root, or run: sudo sysctl kernel.perf_event_paranoid=%d",
+			now, what, level);
+	else if (probe->refusal)
+		message("the kernel refuses perf_event_open (%s), and not because of kernel.perf_event_paranoid. A container needs --cap-add PERFMON",
+			strerror(probe->refusal));
+}

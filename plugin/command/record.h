@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Runs perf record, with the event and the kind of stacks that suit the machine and the program. */
+#ifndef FLAME_COMMAND_RECORD_H
+#define FLAME_COMMAND_RECORD_H
+
+#include "options.h"
+
+#define DEFAULT_RECORDING "perf.data"
+
+bool record__is_wanted(const struct command_options *command);
+
+/* Refuses options that make sense only with, or only without, a recording. */
+int record__check(const struct command_options *command, struct error *error);
+
+/*
+ * Records, and makes the recording the input of @options. Returns whether there
+ * is one. *@status is the program's, or what to exit with if there is none.
+ */
+bool record__run(struct options *options, int *status);
+
+#endif

@@ -1,0 +1,236 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "command/source.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <pwd.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "command/perf.h"
+#include "command/record.h"
+#include "command/relay.h"
+#include "command/selection.h"
+#include "input/input.h"
+#include "message.h"
+#include "progress.h"
+
+#define SOCKET_PATIENCE_MS 1000
+
+const char *source__default(void)
+{
+	struct pollfd ready = { .fd = STDIN_FILENO, .events = POLLIN };
+	struct stat status;
+	char byte;
+
+	if (fstat(STDIN_FILENO, &status))
+		return DEFAULT_RECORDING;
+	/* Some parents give each child a socket, whether or not they have something to send. */
+	if (S_ISSOCK(status.st_mode))
+		return access(DEFAULT_RECORDING, F_OK) ||
+				       (poll(&ready, 1, SOCKET_PATIENCE_MS) > 0 &&
+					recv(STDIN_FILENO, &byte, 1, MSG_PEEK) > 0) ?
+			       "-" :
+			       DEFAULT_RECORDING;
+	return S_ISFIFO(status.st_mode) || S_ISREG(status.st_mode) ? "-" : DEFAULT_RECORDING;
+}
+
+static int refuse(const struct source *source, int err)
+{
+	char program[PATH_MAX];
+	struct stat status;
+
+	if (err == EACCES && !stat(source->path, &status) && status.st_uid != geteuid()) {
+		const struct passwd *owner = getpwuid(status.st_uid);
+
+		message("cannot read %s: it belongs to %s. Add --root, or take it over with sudo chown",
+			source->name, owner ? owner->pw_name : "another user");
+	} else if (err == ENOENT && !strcmp(source->path, DEFAULT_RECORDING)) {
+		message("there is no %s here. Name an input, or record with: perf flame -- PROGRAM",
+			source->name);
+	} else if (err == ENOENT && child__find(source->path, program)) {
+		message("there is no file %s. To record the program, put -- before it",
+			source->name);
+	} else {
+		message("cannot read %s: %s", source->name, strerror(err));
+	}
+	return EXIT_FAILURE;
+}
+
+static int read_start(struct source *source)
+{
+	while (source->start_size < sizeof(source->start)) {
+		ssize_t size = read(source->fd, source->start + source->start_size,
+				    sizeof(source->start) - source->start_size);
+
+		/* perf record --threads writes a directory. */
+		if (size < 0 && errno == EISDIR && !faccessat(source->fd, "data", F_OK, 0)) {
+			source->is_recording = true;
+			return 0;
+		}
+		if (size < 0)
+			return refuse(source, errno);
+		if (!size)
+			break;
+		source->start_size += size;
+	}
+	source->is_recording = input__is_recording(source->start, source->start_size);
+	return 0;
+}
+
+int source__open(struct source *source, const char *path, const struct options *options)
+{
+	bool is_stdin = !strcmp(path, "-");
+
+	*source = (struct source){ .path = path, .name = is_stdin ? "standard input" : path };
+	source->fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3) :
+				open(path, O_RDONLY | O_CLOEXEC);
+	if (source->fd >= 0)
+		return read_start(source);
+	source->is_recording = errno == EACCES && options->command.root;
+	return source->is_recording ? 0 : refuse(source, errno);
+}
+
+void source__close(struct source *source)
+{
+	if (source->fd >= 0)
+		close(source->fd);
+	source->fd = -1;
+}
+
+/* After its magic, the header has its own size, in either byte order. */
+static bool has_pipe_format(const struct source *source)
+{
+	u64 size;
+
+	memcpy(&size, source->start + INPUT_MAGIC_SIZE, sizeof(size));
+	return size == sizeof(source->start) || __builtin_bswap64(size) == sizeof(source->start);
+}
+
+static int start_perf(struct source *source, struct options *options, struct child *child,
+		      int profile_fd)
+{
+	struct stat status = {};
+
+	if (source->fd < 0 || fstat(source->fd, &status) || S_ISDIR(status.st_mode) ||
+	    (S_ISREG(status.st_mode) && strcmp(source->path, "-") != 0))
+		return perf__start_script(child, options, source->path, -1, profile_fd);
+	if (S_ISREG(status.st_mode))
+		return perf__start_script(child, options, "/dev/stdin", -1, profile_fd);
+
+	bool live = has_pipe_format(source);
+	int fd = live ? relay__pipe(source->start, source->start_size, source->fd) :
+			relay__file(source->start, source->start_size, source->fd);
+
+	if (fd < 0) {
+		message("cannot pass %s on to perf: %s", source->name, strerror(-fd));
+		return EXIT_FAILURE;
+	}
+
+	int result = perf__start_script(child, options, live ? "-" : "/dev/stdin", fd, profile_fd);
+
+	close(fd);
+	return result;
+}
+
+static int wait_for_perf(struct child *child)
+{
+	int status = child__wait(child), signal = status - STATUS_SIGNAL;
+
+	/* Any other failure has spoken for itself. Statuses above these are perf's negative errnos.
+	 */
+	if (signal > 0 && signal < 32)
+		message("perf script was ended by a signal: %s", strsignal(signal));
+	return status;
+}
+
+int source__draw(struct source *source, struct options *options)
+{
+	struct child child CLEANUP(child__exit) = {};
+
+	return start_perf(source, options, &child, -1) ?: wait_for_perf(&child);
+}
+
+static int read_recording(struct source *source, struct options *options, struct profile *profile)
+{
+	struct child child CLEANUP(child__exit) = {};
+	struct error error = {};
+	int ends[2];
+
+	if (pipe2(ends, O_CLOEXEC))
+		return refuse(source, errno);
+
+	int status = start_perf(source, options, &child, ends[1]);
+
+	close(ends[1]);
+
+	struct input input = { .name = source->name, .fd = ends[0] };
+	int err = status ? 0 : input__read(&input, profile, &error);
+
+	close(ends[0]);
+	if (status)
+		return status;
+	status = wait_for_perf(&child);
+	if (err)
+		message("%s", error__message(&error, err));
+	else if (status && !profile__get(profile, &profile->facts, FACT_PARTIAL))
+		message("perf could not read %s", source->name);
+	else
+		return 0;
+	return status ?: EXIT_FAILURE;
+}
+
+static bool go_on(const struct input *input, u64 bytes)
+{
+	progress__show("%" PRIu64 " MB of %s", bytes / 1000000, input->name);
+	return !interruption__happened();
+}
+
+static int read_text(struct source *source, struct options *options, struct profile *profile,
+		     struct error *error)
+{
+	struct input input = {
+		.name = source->name,
+		.fd = source->fd,
+		.start = source->start,
+		.start_size = source->start_size,
+		.keep_order = options->picture.flamechart,
+		.label_cpus = options__by_label(options, LABEL_CPU),
+		.go_on = go_on,
+	};
+
+	if (options->command.time || options->command.cpus)
+		return error__set(error, -EINVAL,
+				  "--time and --cpu need a recording, which %s is not",
+				  source->name);
+	/* An SVG may hold the events that flame.so made for these. */
+	if (!options->view.event && (options->off_cpu || options->wall))
+		options->view.event = options->wall ? "wall" : "off-cpu";
+	profile->timeline.budget = options->timeline;
+
+	int err = input__read(&input, profile, error);
+
+	/* Ctrl-C ends the writer of a pipe too, which looks like the end of the text. */
+	if (!err && interruption__happened() &&
+	    !profile__get(profile, &profile->facts, FACT_PARTIAL) &&
+	    profile__set(profile, &profile->facts, FACT_PARTIAL, "interrupted") < 0)
+		return -ENOMEM;
+	return err ?: selection__apply(&options->command, source->name, profile, error);
+}
+
+int source__read(struct source *source, struct options *options, struct profile *profile)
+{
+	struct error error = {};
+
+	if (source->is_recording)
+		return read_recording(source, options, profile);
+
+	int err = read_text(source, options, profile, &error);
+
+	if (err)
+		message("%s", error__message(&error, err));
+	return err ? EXIT_FAILURE : 0;
+}

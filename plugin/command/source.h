@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* One input of perf-flame, of any kind. Functions print their errors and return an exit status. */
+#ifndef FLAME_COMMAND_SOURCE_H
+#define FLAME_COMMAND_SOURCE_H
+
+#include "options.h"
+
+struct source {
+	const char *path; /* "-" is standard input */
+	const char *name; /* for people */
+	int fd; /* -1 if only perf can open it */
+	bool is_recording;
+	char start[16]; /* what was read to tell the kind: as much as the header of perf's pipe
+			   format */
+	size_t start_size;
+};
+
+/* The input to read when none is named: standard input if it was redirected, else perf.data. */
+const char *source__default(void);
+
+/* source__close() follows either way. */
+int source__open(struct source *source, const char *path, const struct options *options);
+void source__close(struct source *source);
+
+/* Has perf and flame.so read a recording and write the result. */
+int source__draw(struct source *source, struct options *options);
+
+/* Fills @profile, which is fresh from profile__init(). */
+int source__read(struct source *source, struct options *options, struct profile *profile);
+
+#endif
