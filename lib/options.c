@@ -48,7 +48,7 @@ const struct option_row option_rows[] = {
 	HEADING("Record"),
 	COMMAND("pid", 'p', "PID,...", IDS, pids, MAIN, "record running processes; with an input, keep only them"),
 	COMMAND("all-cpus", 'a', NULL, FLAG, all_cpus, MAIN, "record the whole system"),
-	COMMAND("duration", 'd', "SECONDS", SECONDS, duration, MAIN, "stop after that long, not at Ctrl-C"),
+	COMMAND("duration", 'd', "TIME", SECONDS, duration, MAIN, "stop after so many seconds, not at Ctrl-C"),
 	COMMAND("freq", 'F', "HZ", TEXT, frequency, MAIN, "samples a second (997)"),
 	COMMAND("record-event", 'e', "EVENT", LIST, events, 0, "the event to record"),
 	COMMAND("call-graph", 0, "fp|dwarf|lbr", TEXT, call_graph, 0, "how stacks are taken"),

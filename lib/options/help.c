@@ -5,7 +5,7 @@
 #include "options/row.h"
 
 #define COLUMNS 80
-#define INDENT 13
+#define INDENT 8
 #define HELP_COLUMN 24
 
 static const char *const introductions[] = {
@@ -61,8 +61,17 @@ static void put_main(struct outbuf *out, const struct option_row *row)
 static void put_group(struct outbuf *out, const struct option_row *heading, enum options_user user)
 {
 	const struct option_row *row;
+	bool has_main = false;
 	size_t column = 0;
 
+	for (row = heading + 1; row->name; row++) {
+		if (!option_row__is_shown(row, user) || !(row->flags & OPTION_MAIN))
+			continue;
+		if (!has_main)
+			outbuf__printf(out, "%s\n", heading->help);
+		has_main = true;
+		put_main(out, row);
+	}
 	for (row = heading + 1; row->name; row++) {
 		char word[64];
 
@@ -70,8 +79,7 @@ static void put_group(struct outbuf *out, const struct option_row *heading, enum
 			continue;
 		if (!column) {
 			column = INDENT - 1;
-			outbuf__printf(out, "%s:%*s", heading->help,
-				       (int)(column - strlen(heading->help) - 1), "");
+			outbuf__printf(out, "%-*s", INDENT - 1, has_main ? "  also" : heading->help);
 		}
 		if (row->letter)
 			snprintf(word, sizeof(word), "-%c|--%s", row->letter, row->name);
@@ -81,10 +89,6 @@ static void put_group(struct outbuf *out, const struct option_row *heading, enum
 	}
 	if (column)
 		outbuf__putc(out, '\n');
-	for (row = heading + 1; row->name; row++) {
-		if (option_row__is_shown(row, user) && row->flags & OPTION_MAIN)
-			put_main(out, row);
-	}
 }
 
 void options__write_help(enum options_user user, struct outbuf *out)

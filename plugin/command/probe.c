@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <gelf.h>
 #include <linux/perf_event.h>
+#include <perf/core.h>
 #include <perf/evsel.h>
 #include <perf/threadmap.h>
 #include <stdlib.h>
@@ -29,7 +30,10 @@ static int try_event(bool cycles, bool kernel, int pages)
 		.exclude_kernel = !kernel,
 		.exclude_hv = !kernel,
 	};
-	struct perf_thread_map *threads = perf_thread_map__new_dummy();
+	/* It learns the page size from this, and is given no way to print. */
+libperf_init(NULL);
+
+struct perf_thread_map *threads = perf_thread_map__new_dummy();
 	struct perf_evsel *event = perf_evsel__new(&attr);
 	int err = ENOMEM;
 
