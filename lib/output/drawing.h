@@ -15,6 +15,7 @@ struct drawing {
 	struct name_files names;
 	struct background background;
 	ARRAY(u32) colors; /* of each box */
+	struct outbuf label;
 };
 
 /* Each writes its part from @y downwards, and returns where it ends. */

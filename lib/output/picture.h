@@ -26,7 +26,7 @@ struct picture {
 	const char *font_type;
 	double font_size;
 	double font_width; /* of a glyph, over the font size */
-	bool truncate_right; /* --truncate-text-right, which is the default too */
+	bool truncate_right; /* cut labels there, keeping their scopes and template arguments */
 
 	/* Colours. */
 	const char *colors; /* a palette's name */

@@ -16,6 +16,7 @@ static void drawing__exit(struct drawing *drawing)
 	painter__exit(&drawing->painter);
 	name_files__exit(&drawing->names);
 	array__exit(&drawing->colors);
+	outbuf__exit(&drawing->label);
 }
 
 static int choose_color(struct drawing *drawing, const struct box *box)
@@ -173,6 +174,7 @@ int svg__write(const struct output_job *job, struct outbuf *out, struct error *e
 	struct drawing drawing CLEANUP(drawing__exit) = {
 		.profile = job->profile,
 		.picture = picture__complete(job->picture),
+		.label.fd = OUTBUF_MEMORY,
 	};
 	int err = prepare(&drawing, job, error) ?: put_picture(&drawing, out);
 

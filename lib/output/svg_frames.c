@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "output/drawing.h"
+#include "output/label.h"
 #include "output/number.h"
 #include "output/xml.h"
 
@@ -41,8 +42,27 @@ static void put_title(const struct drawing *drawing, const struct box *box, stru
 	outbuf__putc(out, ')');
 }
 
-static void put_shape(const struct drawing *drawing, const struct box *box, double y,
-		      struct outbuf *out)
+static void put_label(struct drawing *drawing, const struct box *box, struct outbuf *out)
+{
+	const struct picture *picture = &drawing->picture;
+	const char *text = layout__name(&drawing->layout, box);
+	double room = (box->width - LABEL_INSET - 1) / picture->font_size;
+
+	if (room <= 0 || picture->height < picture->font_size * 0.75)
+		return;
+	if (!picture->truncate_right && box->frame.kind != KIND_ROOT && room > 1 &&
+	    *drawing__fit(drawing, text, room)) {
+		drawing->label.length = 0;
+		label__put_without_arguments(text, &drawing->label);
+		text = outbuf__string(&drawing->label) ?: text;
+		for (const char *rest;
+		     *drawing__fit(drawing, text, room) && (rest = label__without_scope(text));)
+			text = rest;
+	}
+	drawing__put_fitted(drawing, text, room, out);
+}
+
+static void put_shape(struct drawing *drawing, const struct box *box, double y, struct outbuf *out)
 {
 	const struct picture *picture = &drawing->picture;
 	u32 color = drawing->colors.at[box - drawing->layout.boxes.at];
@@ -61,9 +81,7 @@ static void put_shape(const struct drawing *drawing, const struct box *box, doub
 	drawing__put_length(out, "x", x + LABEL_INSET);
 	drawing__put_length(out, "y", y + round(height / 2 + 0.33 * picture->font_size - 0.25));
 	outbuf__puts(out, color__is_dark(color) ? " fill=\"#fff\">" : ">");
-	if (picture->height >= picture->font_size * 0.75)
-		drawing__put_fitted(drawing, layout__name(&drawing->layout, box),
-				    (box->width - LABEL_INSET - 1) / picture->font_size, out);
+	put_label(drawing, box, out);
 	outbuf__puts(out, "</text>");
 }
 
@@ -87,6 +105,8 @@ static void put_frame(struct drawing *drawing, const struct box *box, double y, 
 	xml__put_attribute(out, "class", attributes[ATTRIBUTE_CLASS]);
 	xml__put_attribute(out, "xlink:href", link);
 	xml__put_attribute(out, "target", link ? attributes[ATTRIBUTE_TARGET] ?: "_top" : NULL);
+	if (link || attributes[ATTRIBUTE_TITLE])
+		xml__put_attribute(out, "data-name", row->name);
 	outbuf__puts(out, "><title>");
 	if (attributes[ATTRIBUTE_TITLE])
 		xml__put_text(out, attributes[ATTRIBUTE_TITLE]);

@@ -16,7 +16,7 @@ static const char *const unstable_names[] = {
 	CLONE "|\\.localalias(\\.[0-9]+)?=",
 	" \\[clone \\]=", /* what that leaves of a demangled name */
 	"\\.cold\\.[0-9]+=.cold",
-	"::h[0-9a-f]{16}$=",
+	"::h[0-9a-f]{16}$|@@?[A-Z]+_[0-9.]+$=", /* Rust's hash; a symbol's version */
 	"^\\[(perf|jitted)(-[0-9]+)+\\.(map|so)\\]$=[\\1.\\3]",
 };
 
