@@ -90,6 +90,17 @@ static int inflate_section(buffer_list *inflated, Elf *elf, Elf_Scn *section, GE
 	return 0;
 }
 
+/* Some versions of libdw hand out a last string that has no end. */
+static bool is_open_ended(Elf_Scn *section, const char *name)
+{
+	if (strcmp(name, ".debug_str") != 0 && strcmp(name, ".debug_line_str") != 0)
+		return false;
+
+	Elf_Data *data = elf_getdata(section, NULL);
+
+	return data && data->d_buf && data->d_size && ((char *)data->d_buf)[data->d_size - 1];
+}
+
 /*
  * libdw inflates every section that it knows, and opens whatever a link names.
  * So what we do not need is marked as having no content.
@@ -112,7 +123,7 @@ int dwarf_sections__prepare(Elf *elf, bool lines, buffer_list *inflated)
 			err = inflate_section(inflated, elf, section, &header);
 		if (err)
 			return err;
-		if (!gelf_update_shdr(section, &header))
+		if (!gelf_update_shdr(section, &header) || is_open_ended(section, name))
 			return -ENOENT;
 	}
 	return 0;
