@@ -24,7 +24,7 @@ struct debug_info {
 	Elf *elf; /* the caller's; NULL if there is no usable DWARF */
 	struct image_file alt;
 	u64 code_start; /* ranges below it are of code that the linker discarded */
-	buffer_list inflated;
+	struct inflated inflated;
 	struct line_sections lines;
 	ARRAY(struct unit_range) ranges; /* sorted and disjoint */
 	bool all_units; /* ->ranges has the units that .debug_aranges leaves out, too */

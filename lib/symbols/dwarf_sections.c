@@ -61,7 +61,7 @@ static void *allocate_section(size_t size)
 }
 
 /* Not elf_compress(): that takes twice as long, and knows zstd only from 0.189. */
-static int inflate_section(buffer_list *inflated, Elf *elf, Elf_Scn *section, GElf_Shdr *header)
+static int inflate_section(struct inflated *inflated, Elf *elf, Elf_Scn *section, GElf_Shdr *header)
 {
 	size_t skip = gelf_fsize(elf, ELF_T_CHDR, 1, EV_CURRENT);
 	Elf_Data *data = elf_getdata(section, NULL);
@@ -77,6 +77,7 @@ static int inflate_section(buffer_list *inflated, Elf *elf, Elf_Scn *section, GE
 	if (!bytes)
 		return -ENOMEM;
 	inflated->at[inflated->nr++] = bytes;
+	inflated->size += packing.ch_size;
 
 	int err = unpack(packing.ch_type, (char *)data->d_buf + skip, data->d_size - skip, bytes,
 			 packing.ch_size);
@@ -105,7 +106,7 @@ static bool is_open_ended(Elf_Scn *section, const char *name)
  * libdw inflates every section that it knows, and opens whatever a link names.
  * So what we do not need is marked as having no content.
  */
-int dwarf_sections__prepare(Elf *elf, bool lines, buffer_list *inflated)
+int dwarf_sections__prepare(Elf *elf, bool lines, struct inflated *inflated)
 {
 	GElf_Shdr header;
 

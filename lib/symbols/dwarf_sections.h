@@ -8,10 +8,13 @@
 #include "symbols/line_table.h"
 
 /* Memory that the sections point into. Free each once the file is no longer read. */
-typedef ARRAY(void *) buffer_list;
+struct inflated {
+	ARRAY(void *);
+	size_t size; /* of them all */
+};
 
 /* Returns 0, -ENOENT for a corrupt section, or -ENOMEM. */
-int dwarf_sections__prepare(Elf *elf, bool lines, buffer_list *inflated);
+int dwarf_sections__prepare(Elf *elf, bool lines, struct inflated *inflated);
 
 /* Only after dwarf_begin_elf(), which inflates the old kind, .zdebug_*. */
 struct line_sections dwarf_sections__lines(Elf *elf);

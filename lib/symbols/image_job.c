@@ -3,6 +3,8 @@
 
 /* A thread's first use of a file's DWARF has a cost, which so many bytes of units repay. */
 #define BATCH_SIZE (512 << 10)
+/* Past this, images wait for the end, and are then open only while they are read. */
+#define MAX_PREFETCHED_SIZE (512 << 20)
 
 static int find_address(struct image_job *job, struct hit *hit)
 {
@@ -96,7 +98,7 @@ static void run_batch(struct task *task)
 		part->error =
 			hit_batch__read_units(&part->batch, &job->image.info, &job->image.symbols,
 					      job->context->inlines, job->context->lines);
-	/* Closing takes time, so it is put off for the images whose number is bounded. */
+	/* Closing takes time, so it is put off for those that were prefetched. */
 	if (arrive(job) && !job->prefetched)
 		loaded_image__exit(&job->image);
 }
@@ -151,15 +153,19 @@ static void run_resolve(struct task *task)
 static void run_load(struct task *task)
 {
 	struct image_job *job = task__owner(task, struct image_job, load);
+	size_t *size = &job->context->prefetched_size;
 
-	load(job);
+	job->prefetched = __atomic_load_n(size, __ATOMIC_RELAXED) < MAX_PREFETCHED_SIZE;
+	if (job->prefetched) {
+		load(job);
+		__atomic_add_fetch(size, job->image.info.inflated.size, __ATOMIC_RELAXED);
+	}
 	if (arrive(job))
 		run_resolve(&job->resolve);
 }
 
 void image_job__prefetch(struct image_job *job)
 {
-	job->prefetched = true;
 	job->nr_awaited++;
 	work_pool__submit(&job->context->pool, &job->load, false);
 }

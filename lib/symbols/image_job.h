@@ -16,6 +16,7 @@ struct job_context {
 	const struct search_paths *paths;
 	bool inlines, lines;
 	struct work_pool pool;
+	size_t prefetched_size; /* inflated bytes; atomic */
 	struct string_pool hinted_symbols;
 	ARRAY(struct hint) hints; /* by location */
 };

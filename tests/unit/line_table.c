@@ -60,7 +60,8 @@ TEST(a_table_cut_at_any_byte_gives_no_row_that_the_whole_lacks)
 	for (size_t size = 1; size < sizeof(big_endian_v3); size++) {
 		u8 *copy = malloc(size);
 
-		CU_ASSERT_PTR_NOT_NULL_FATAL(copy);
+		if (!copy)
+			abort();
 
 		struct line_sections sections =
 			sections_of(memcpy(copy, big_endian_v3, size), size);
