@@ -118,6 +118,7 @@ void symbol_table__sort(struct symbol_table *table)
 		if (last && last->start == symbol.start) {
 			if (symbol.sized && symbol.end > last->end)
 				last->end = symbol.end;
+			table->at[i] = table->at[kept];
 			table->at[kept++] = symbol;
 			continue;
 		}
@@ -131,9 +132,11 @@ void symbol_table__sort(struct symbol_table *table)
 				continue;
 			symbol.end = table->at[symbol.outer - 1].end;
 		}
+		table->at[i] = table->at[kept];
 		table->at[kept++] = symbol;
 		first = kept;
 	}
+	table->nr_labels = table->nr - kept;
 	table->nr = kept;
 }
 
@@ -205,7 +208,8 @@ void symbol_table__name(const struct symbol_table *table, const struct symbol *f
 
 static int index_names(struct symbol_table *table)
 {
-	array__for_each(symbol, table) {
+	for (u32 i = 0; i < table->nr + table->nr_labels; i++) {
+		const struct symbol *symbol = &table->at[i];
 		int id = string_pool__add(&table->names, symbol->name);
 
 		if (id == (int)table->addresses.nr)

@@ -21,6 +21,7 @@ struct symbol {
 
 struct symbol_table {
 	ARRAY(struct symbol);
+	u32 nr_labels; /* those that sorting has moved behind the last symbol */
 	struct string_pool names; /* for symbol_table__address() */
 	ARRAY(u64) addresses; /* by the ids of ->names */
 };

@@ -68,16 +68,18 @@ scenario("a module's debug file gives its inlined frames and lines", (box) => {
   const module = inspect(box, box.compile(source("inlines.c"), flags, { name: "demo.ko" }));
   const path = word("/lib/modules/9.9-test/demo.ko.xz");
   const [start] = module.marks("in_module");
-  const data = recordKernel(box, kernel, [MODULE + module.marks()[0]], {
+  // perf reads kallsyms at the first sample of the core kernel.
+  const addresses = [...moved(kernel.marks()), MODULE + module.marks()[0]];
+  const data = recordKernel(box, kernel, addresses, {
     more: `${(MODULE + start).toString(16)} t in_module\t[demo]\n`,
     records: {
       header: `build-id kernel path=${path} id=${module.id}`,
       mmap: `mmap kernel path=${path} start=${hex(MODULE)} size=0x1000`,
     },
   });
-  assert.deepEqual(stacksOf(box, data), ["in_module"]);
+  assert.equal(stacksOf(box, data)[1], "in_module");
   copy(box, module.path, `.debug/${idPath(module.id)}/debug`);
-  assert.deepEqual(stacksOf(box, data, ["--srcline"]), [WITH_LINES.replace("outer", "in_module")]);
+  assert.equal(stacksOf(box, data, ["--srcline"])[1], WITH_LINES.replace("outer", "in_module"));
 });
 
 scenario("llvm-symbolizer agrees on a real vmlinux", (box) => {
