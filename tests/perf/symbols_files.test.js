@@ -32,6 +32,8 @@ function replaceByFifo(box, file) {
 
 scenario("a debug file is found in each of its places", (box) => {
   const app = buildStripped(box);
+  // perf 6.12 itself crashes on a debug file under --symfs if the code is not there too.
+  copy(box, app.path, `root${app.path}`);
   assert.equal(atMark(box, app, [], SYMFS), "[app]");
   for (const place of [
     "app.dbg",
