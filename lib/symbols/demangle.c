@@ -2,7 +2,9 @@
 #include "symbols/demangle.h"
 
 #include <libiberty/demangle.h>
+#include <libiberty/safe-ctype.h>
 #include <setjmp.h>
+#include <stdlib.h>
 
 #define RUST_HASH_DIGITS 16
 
@@ -75,8 +77,35 @@ static bool try_demangle(struct outbuf *out, const char *symbol)
 		attempt(out, cplus_demangle_v3_callback, symbol, DMGL_NO_RECURSE_LIMIT));
 }
 
+/* "camlList__map_123", where "$2b" is the byte 0x2b. */
+static void put_ocaml(struct outbuf *out, const char *name)
+{
+	while (*name) {
+		if (name[0] == '_' && name[1] == '_') {
+			outbuf__putc(out, '.');
+			name += 2;
+		} else if (name[0] == '$' && ISXDIGIT(name[1]) && ISXDIGIT(name[2])) {
+			outbuf__putc(out, (char)strtol((char[]){ name[1], name[2], 0 }, NULL, 16));
+			name += 3;
+		} else {
+			outbuf__putc(out, *name++);
+		}
+	}
+}
+
+/* The length without "@@GLIBC_2.34", which only some of a file's tables have. */
+static size_t unversioned_length(const char *symbol)
+{
+	const char *at = strchrnul(symbol, '@');
+
+	return at > symbol && *at && (at[1] == '@' || ISUPPER(at[1])) ? (size_t)(at - symbol) :
+									strlen(symbol);
+}
+
 void demangle(struct outbuf *out, const char *symbol)
 {
-	if (!try_demangle(out, symbol))
-		outbuf__puts(out, symbol);
+	if (!strncmp(symbol, "caml", 4) && ISUPPER(symbol[4]))
+		put_ocaml(out, symbol + 4);
+	else if (!try_demangle(out, symbol))
+		outbuf__write(out, symbol, unversioned_length(symbol));
 }

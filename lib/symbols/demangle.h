@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Makes C++ and Rust symbols readable. */
+/* Makes C++, Rust and OCaml symbols readable. */
 #ifndef FLAME_SYMBOLS_DEMANGLE_H
 #define FLAME_SYMBOLS_DEMANGLE_H
 
@@ -10,8 +10,8 @@
 #define MAX_DEMANGLED_LENGTH 65536
 
 /*
- * Appends @symbol as perf prints it: C++ without the parameter list, Rust without
- * the hash. Anything else, readable names included, is appended unchanged.
+ * Appends @symbol with no version suffix: C++ without the parameter list, Rust
+ * without the hash. A name that is readable already stays as it is.
  */
 void demangle(struct outbuf *out, const char *symbol);
 

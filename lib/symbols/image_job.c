@@ -6,6 +6,24 @@
 /* Past this, images wait for the end, and are then open only while they are read. */
 #define MAX_PREFETCHED_SIZE (512 << 20)
 
+/* Code that is returned to but made no call: the byte before it is another function's. */
+static bool starts_trampoline(const struct symbol_table *table, u64 address)
+{
+	static const char *const names[] = {
+		"__restore_rt",	      "__restore",	     "__kernel_rt_sigreturn",
+		"__kernel_sigreturn", "__vdso_rt_sigreturn", "__start_context",
+	};
+	const struct symbol *alias = symbol_table__find(table, address);
+
+	for (; alias && alias < table->at + table->nr && alias->start == address; alias++) {
+		for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+			if (!strcmp(alias->name, names[i]))
+				return true;
+		}
+	}
+	return false;
+}
+
 static int find_address(struct image_job *job, struct hit *hit)
 {
 	const struct job_context *context = job->context;
@@ -13,6 +31,9 @@ static int find_address(struct image_job *job, struct hit *hit)
 
 	if (job->ref.kind != IMAGE_KERNEL) {
 		hit->address = loaded_image__address(&job->image, hit->address);
+		if (hit->after_call && hit->address != NO_ADDRESS &&
+		    starts_trampoline(&job->image.symbols, hit->address + 1))
+			hit->address++;
 		return 0;
 	}
 	if (job->ref.kernel_text && job->image.kernel_text != NO_ADDRESS) {

@@ -166,7 +166,8 @@ const struct symbol *symbol_table__find(const struct symbol_table *table, u64 ad
 	return row ? &table->at[row - 1] : NULL;
 }
 
-/* Higher is better: not weak, then global, then few leading underscores, then long. */
+/* Higher is better: not weak, then global, then few leading underscores, then long with its
+ * version. */
 static u64 rank(const struct symbol *symbol, const char *name, size_t length)
 {
 	u64 binding = symbol->binding == STB_GLOBAL ? 2 : symbol->binding != STB_WEAK;
@@ -174,7 +175,8 @@ static u64 rank(const struct symbol *symbol, const char *name, size_t length)
 
 	while (underscores < length && underscores < 255 && name[underscores] == '_')
 		underscores++;
-	return binding << 40 | (u64)(255 - underscores) << 32 | (u32)length;
+	return binding << 40 | (u64)(255 - underscores) << 32 |
+	       (u32)(length + strlen(strchrnul(symbol->name, '@')));
 }
 
 void symbol_table__name(const struct symbol_table *table, const struct symbol *first,

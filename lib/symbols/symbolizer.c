@@ -289,7 +289,9 @@ int symbolizer__finish(struct symbolizer *symbolizer, struct profile *profile)
 	for (location_id id = 1; id < profile->locations.nr; id++) {
 		const struct location *location = &profile->locations.at[id];
 		struct image_job *job = job_of(symbolizer, location->image);
-		struct hit hit = { .address = location->offset, .location = id };
+		struct hit hit = { .address = location->offset,
+				   .location = id,
+				   .after_call = location->flags & LOCATION_RETURN };
 
 		if (job && !location->frame && array__push(&job->hits, hit) < 0)
 			return -ENOMEM;

@@ -11,6 +11,7 @@ struct hit {
 	u64 address; /* as linked */
 	Dwarf_Off unit; /* 0 if none */
 	location_id location;
+	bool after_call; /* the address is one byte before a return address */
 	string_id symbol; /* its name from the symbol table, or 0 */
 	u32 scope; /* the innermost one, or 0 */
 	string_id file;

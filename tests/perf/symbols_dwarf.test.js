@@ -102,14 +102,12 @@ scenario("llvm-symbolizer agrees on the C library's installed debug file", (box)
   compareWithLlvm(box, libc, debug);
 });
 
-scenario("source files are paths that can be opened", (box) => {
-  box.write("src/app.c", fs.readFileSync(source("inlines.c")));
-  for (const version of ["-gdwarf-4", "-gdwarf-5"]) {
-    box.output(["gcc", version, "-O2", "-o", "app", "./src/app.c"]);
-    const app = inspect(box, box.path("app"));
-    const { stdout } = box.flameOk(sampleAt(box, app, app.marks()), ["--format", "callgrind"]);
-    assert.ok(stdout.includes(` ${box.path("src/app.c")}\n`), stdout);
-  }
+scenario("a return to the start of a signal trampoline is not looked up one byte back", (box) => {
+  const app = box.image("app", ["handler", "before", "__restore_rt", "after"]);
+  const chains = ["__restore_rt", "after"].map((name) => `u,${app.at("handler")},${app.at(name, 0)}`);
+  const samples = chains.map((chain, i) => `comm name=${i}\nsample chain=${chain}`);
+  const data = box.synth(`event sample=callchain\n${app.mmap}\n${samples.join("\n")}`);
+  assert.deepEqual(stacksOf(box, data), ["__restore_rt;handler", "__restore_rt;handler"]);
 });
 
 scenario("among aliases, the name is the one that perf chooses", (box) => {

@@ -43,6 +43,18 @@ TEST(rust_names_lose_their_hash)
 	check("_RINvCs1234_3app4workmEB2_", "app::work::<u32>");
 }
 
+TEST(versions_are_dropped)
+{
+	check("memcpy@@GLIBC_2.14", "memcpy");
+	check("memcpy@GLIBC_2.2.5", "memcpy");
+	check("_ZNSs4swapERSs@@GLIBCXX_3.4", "std::string::swap");
+}
+
+TEST(ocaml_names_read_as_in_perf)
+{
+	check("camlStdlib__list__$2b$2b_12", "Stdlib.list.++_12");
+}
+
 TEST(other_names_are_left_alone)
 {
 	static const char *const names[] = {
@@ -55,7 +67,8 @@ TEST(other_names_are_left_alone)
 		"_Runtime",
 		"store/kv.(*Txn).Commit",
 		"pool<void (int)>::operator()",
-		"memcpy@@GLIBC_2.14",
+		"puts@plt",
+		"caml_alloc",
 		"map::hash_of_everything",
 		"JS:*run /app/main.js:1:1",
 	};

@@ -154,6 +154,29 @@ TEST(without_dwarf_an_address_gets_its_symbol_alone)
 	CU_ASSERT(!frame_of(&run, location)->outer && !frame_of(&run, location)->line);
 }
 
+static void trampoline(void) __asm__("__kernel_rt_sigreturn");
+static void trampoline(void)
+{
+}
+
+TEST(only_a_return_address_is_moved_on_to_a_trampoline)
+{
+	struct run run CLEANUP(run__exit);
+	u64 offset = (uintptr_t)trampoline;
+
+	run__init(&run, false);
+	dl_iterate_phdr(to_offset, &offset);
+
+	image_id image = add_image(&run, run.self, "", IMAGE_USER);
+	location_id sampled = add_location(&run, image, offset - 1, NULL);
+	location_id returned = add_location(&run, image, offset - 1, NULL);
+
+	run.profile.locations.at[returned].flags = LOCATION_RETURN;
+	finish(&run);
+	CU_ASSERT_STRING_EQUAL(name_of(&run, frame_of(&run, returned)), "__kernel_rt_sigreturn");
+	CU_ASSERT_STRING_NOT_EQUAL(name_of(&run, frame_of(&run, sampled)), "__kernel_rt_sigreturn");
+}
+
 TEST(code_without_a_file_is_named_by_its_hint_or_its_image)
 {
 	struct run run CLEANUP(run__exit);
