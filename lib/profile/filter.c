@@ -276,7 +276,8 @@ static int sift(struct sieve *sieve)
 		if ((state.matches & ROOTS) && !sieve->filter->keep_threads)
 			total->thread = 0;
 	}
-	table__exit(&profile->stacks);
+	array__exit(&profile->stacks);
+	profile__unhash_stacks(profile);
 	profile->stacks.raw = sieve->new_stacks.raw;
 	sieve->new_stacks.raw = (struct array){};
 	return profile__rebuild(profile);

@@ -27,7 +27,8 @@ void profile__exit(struct profile *p)
 	table__exit(&p->functions);
 	table__exit(&p->frames);
 	table__exit(&p->locations);
-	table__exit(&p->stacks);
+	array__exit(&p->stacks);
+	profile__unhash_stacks(p);
 	table__exit(&p->threads);
 	table__exit(&p->labels);
 	table__exit(&p->events);
@@ -105,6 +106,45 @@ int profile__named_location(struct profile *p, const char *name, enum image_kind
 	if (frame < 0)
 		return frame;
 	return profile__location(p, (struct location){ .image = image, .frame = frame });
+}
+
+/* The slot that holds @stack, or the free one where it belongs; NULL when out of memory. */
+static struct slot *branch_slot(struct profile *p, const struct stack *stack)
+{
+	if (table_index__reserve(&p->branches, p->nr_branches))
+		return NULL;
+
+	u32 hash = hash__bytes(stack, sizeof(*stack));
+	struct slot *slot = table_index__probe(&p->branches, &p->stacks.raw, sizeof(*stack), stack,
+					       sizeof(*stack), hash);
+
+	slot->hash = hash;
+	return slot;
+}
+
+int profile__branch(struct profile *p, struct stack stack)
+{
+	struct slot *slot;
+
+	for (u32 *next = &p->branches.nr_hashed; *next < p->stacks.nr; ++*next) {
+		if (!*next || p->stacks.at[*next].parent + 1 == *next)
+			continue;
+		slot = branch_slot(p, &p->stacks.at[*next]);
+		if (!slot)
+			return -ENOMEM;
+		slot->row = slot->row ?: *next + 1;
+		p->nr_branches++;
+	}
+	slot = branch_slot(p, &stack);
+	if (!slot)
+		return -ENOMEM;
+	return slot->row ? (int)slot->row - 1 : array__push(&p->stacks, stack);
+}
+
+void profile__unhash_stacks(struct profile *p)
+{
+	table_index__exit(&p->branches);
+	p->nr_branches = 0;
 }
 
 int profile__thread(struct profile *p, s32 pid, s32 tid, const char *name)

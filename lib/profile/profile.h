@@ -144,7 +144,9 @@ struct profile {
 	TABLE(struct function) functions;
 	TABLE(struct frame) frames;
 	TABLE(struct location) locations;
-	TABLE(struct stack) stacks;
+	ARRAY(struct stack) stacks;
+	struct table_index branches; /* the stacks that do not follow their parent */
+	u32 nr_branches;
 	TABLE(struct thread) threads;
 	TABLE(struct labels) labels;
 	TABLE(struct event) events;
@@ -184,12 +186,23 @@ int profile__location(struct profile *profile, struct location location);
 int profile__named_location(struct profile *profile, const char *name, enum image_kind kind,
 			    bool inlined);
 
+int profile__branch(struct profile *profile, struct stack stack);
+
+/* A path's nodes are added in a row, so most have their first child beside them and need no index.
+ */
 static inline int profile__stack(struct profile *profile, stack_id parent, location_id location)
 {
 	struct stack stack = { parent, location };
 
-	return table__intern(&profile->stacks, &stack, sizeof(stack));
+	if (parent + 1 == profile->stacks.nr)
+		return array__push(&profile->stacks, stack);
+	if (!memcmp(&profile->stacks.at[parent + 1], &stack, sizeof(stack)))
+		return (int)parent + 1;
+	return profile__branch(profile, stack);
 }
+
+/* After stacks have been changed in place, or to save memory. */
+void profile__unhash_stacks(struct profile *profile);
 
 int profile__thread(struct profile *profile, s32 pid, s32 tid, const char *name);
 

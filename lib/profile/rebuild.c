@@ -111,7 +111,7 @@ int profile__prune(struct profile *profile)
 		free(*tables[i].used);
 	}
 	free(used.threads);
-	table__unhash(&profile->stacks);
+	profile__unhash_stacks(profile);
 	table__unhash(&profile->totals);
 	return err;
 }

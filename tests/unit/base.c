@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/heap.h"
 #include "base/string_pool.h"
 #include "base/text.h"
 #include "test.h"
@@ -95,4 +96,22 @@ TEST(bad_bytes_and_controls_are_not_printable)
 
 	text__put_printable(&out, "\x1b[2J \xff \xc3\xa9 \xc2\x9b \xe2\x82");
 	CU_ASSERT_STRING_EQUAL(outbuf__string(&out), "\ufffd[2J \ufffd \u00e9 \ufffd \ufffd");
+}
+
+static bool is_less(const void *a, const void *b)
+{
+	return *(const u32 *)a < *(const u32 *)b;
+}
+
+TEST(a_heap_gives_its_items_in_order)
+{
+	ARRAY(u32) heap = {};
+	u32 expected = 0;
+
+	for (u32 i = 0; i < 1000; i++)
+		heap__push(&heap, &(u32){ i * 389 % 1000 }, is_less);
+	for (; heap.nr && heap.at[0] == expected; expected++)
+		heap__pop(&heap, is_less);
+	CU_ASSERT_EQUAL(expected, 1000);
+	array__exit(&heap);
 }
