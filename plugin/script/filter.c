@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "about.h"
 #include "delivery.h"
 #include "folder.h"
 #include "interrupt.h"
@@ -50,20 +51,6 @@ static int parse_options(void *ctx, struct error *error)
 
 	run.options.view.no_inline |= run.perf_args.no_inline;
 	return status;
-}
-
-static int print_about(void)
-{
-	struct outbuf out CLEANUP(outbuf__exit) = { .fd = STDOUT_FILENO };
-
-	if (run.options.help)
-		options__write_help(OPTIONS_PLUGIN, &out);
-	else
-		options__write_version(&out);
-	if (!outbuf__flush(&out))
-		return 0;
-	message("cannot write to standard output: %s", strerror(-out.error));
-	return STATUS_FAILED;
 }
 
 /* Returns the exit status. */
@@ -129,7 +116,7 @@ EXPORT int start(void **data UNUSED, void *ctx)
 	if (status)
 		fail(status == -ENOMEM ? STATUS_FAILED : STATUS_USAGE, &error, status);
 	if (run.options.help || run.options.version)
-		exit(print_about());
+		exit(about__print(&run.options));
 
 	/* Only text is worth paging. */
 	if (!run.options.format || run.options.format->default_file)

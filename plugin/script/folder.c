@@ -27,6 +27,11 @@ static void set_paths(struct folder *folder, const struct perf_args *args)
 		!strcmp(machine_fact(folder, FEATURE_ARCH, host->machine), host->machine);
 }
 
+static bool wants_debug_info(const struct view *view)
+{
+	return !view->no_inline || view->srcline;
+}
+
 int folder__init(struct folder *folder, const struct options *options, const struct perf_args *args,
 		 struct error *error)
 {
@@ -59,14 +64,13 @@ int folder__init(struct folder *folder, const struct options *options, const str
 		off_cpu__init(&folder->off_cpu, &folder->tally, recording, options->wall,
 			      folder->survey.nr_switches);
 	}
-	folder->tasks = (struct tasks){ .profile = profile,
-					.survey = args->unordered ? NULL : &folder->survey };
+	tasks__init(&folder->tasks, profile, args->unordered ? NULL : &folder->survey);
 	folder->images = (struct images){
 		.profile = profile,
 		.recording = recording,
 		.paths = &folder->paths,
 		.symbolizer = symbolizer__new(&folder->paths, !options->view.no_inline,
-					      options->view.srcline),
+					      wants_debug_info(&options->view)),
 	};
 	stacks__init(&folder->stacks, &folder->sites,
 		     machine_fact(folder, FEATURE_ARCH, folder->host.machine),
@@ -191,7 +195,7 @@ static int add_notices(struct folder *folder)
 		.recording = &folder->recording,
 		.survey = &folder->survey,
 		.symbolizer = folder->images.symbolizer,
-		.wants_debug_info = !view->no_inline || view->srcline,
+		.wants_debug_info = wants_debug_info(view),
 		.given_vmlinux = folder->paths.vmlinux,
 		.nr_without_cpu = folder->nr_without_cpu,
 		.nr_negative = folder->nr_negative,
@@ -233,7 +237,6 @@ int folder__finish(struct folder *folder, const char *partial, struct error *err
 			 symbolizer__finish(folder->images.symbolizer, profile);
 	if (status)
 		return status;
-	table__unhash(&profile->locations); /* their frames are part of their keys */
 	return header__describe(&folder->recording, profile, folder->first_time, folder->last_time) ?:
 		       add_notices(folder);
 }

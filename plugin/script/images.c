@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "images.h"
 
-#include <fnmatch.h>
-
 #include "header.h"
+#include "input/perf_names.h"
 
 /* An image's files, opened when a stack is first unwound through it. */
 struct code {
@@ -14,26 +13,12 @@ struct code {
 	bool tried;
 };
 
-static const char *base_name(const char *path)
-{
-	const char *slash = strrchr(path, '/');
-
-	return slash ? slash + 1 : path;
-}
-
 /* With a vmlinux, perf names the kernel after that file, and its sections after the kernel. */
 bool images__is_core_kernel(const struct images *images, const char *name)
 {
 	const char *vmlinux = images->paths->vmlinux;
 
 	return !strncmp(name, "[kernel", 7) || (vmlinux && !strcmp(name, vmlinux));
-}
-
-/* perf names anonymous code after its map file, and "perf inject --jit" writes the others. */
-static bool is_jit(const char *path)
-{
-	return !fnmatch("/tmp/perf-[0-9]*.map", path, FNM_PATHNAME) ||
-	       !fnmatch("jitted-[0-9]*-[0-9]*.so", base_name(path), 0);
 }
 
 /*
@@ -52,19 +37,12 @@ static void recorded_build_id(const struct images *images, const char *path,
 		build_id__format(text, al->buildid, in_records || module ? al->buildid_size : 0);
 }
 
-static int add(struct images *images, const struct origin *origin, u64 address,
-	       const struct perf_dlfilter_al *al, bool kernel)
+/* @ref's strings are copied. */
+static int add(struct images *images, struct image_ref ref, u64 bias)
 {
 	struct profile *profile = images->profile;
-	bool core = kernel && images__is_core_kernel(images, al->dso);
-	const char *path = core ? KERNEL_IMAGE : al->dso;
-	enum image_kind kind = kernel ? IMAGE_KERNEL : is_jit(path) ? IMAGE_JIT : IMAGE_USER;
-	char build_id[BUILD_ID_TEXT_SIZE];
-
-	recorded_build_id(images, path, al, kernel && !core, build_id);
-
 	u32 nr_known = profile->images.nr;
-	int id = profile__image(profile, path, build_id, kind, core ? 0 : address - al->addr);
+	int id = profile__image(profile, ref.path, ref.build_id, ref.kind, bias);
 
 	if (id < (int)nr_known)
 		return id;
@@ -73,16 +51,79 @@ static int add(struct images *images, const struct origin *origin, u64 address,
 
 	if (!code || array__resize(&images->code, id + 1))
 		return -ENOMEM;
-	*code = (struct code){ .paths = images->paths };
-	code->ref = (struct image_ref){
-		.path = profile__text(profile, profile->images.at[id].path),
-		.build_id = profile__text(profile, profile->images.at[id].build_id),
-		.kind = kind,
+	ref.path = profile__text(profile, profile->images.at[id].path);
+	ref.build_id = profile__text(profile, profile->images.at[id].build_id);
+	*code = (struct code){ .paths = images->paths, .ref = ref };
+	images->code.at[id] = code;
+	return symbolizer__add_image(images->symbolizer, id, &ref) ?: id;
+}
+
+static int add_perfs(struct images *images, const struct origin *origin, u64 address,
+		     const struct perf_dlfilter_al *al, bool kernel)
+{
+	bool core = kernel && images__is_core_kernel(images, al->dso);
+	char build_id[BUILD_ID_TEXT_SIZE];
+	struct image_ref ref = {
+		.path = core ? KERNEL_IMAGE : al->dso,
+		.build_id = build_id,
+		.kind = kernel			    ? IMAGE_KERNEL :
+			perf_names__is_jit(al->dso) ? IMAGE_JIT :
+						      IMAGE_USER,
 		.pid = origin->sample->pid,
 		.kernel_text = core ? images->recording->kernel_text : 0,
 	};
-	images->code.at[id] = code;
-	return symbolizer__add_image(images->symbolizer, id, &code->ref) ?: id;
+
+	recorded_build_id(images, ref.path, al, kernel && !core, build_id);
+	return add(images, ref, core ? 0 : address - al->addr);
+}
+
+static int add_mapped(struct images *images, const struct origin *origin,
+		      const struct mapping *mapping)
+{
+	char listed[BUILD_ID_TEXT_SIZE];
+	struct image_ref ref = {
+		.path = mapping->path,
+		.build_id = header__build_id(images->recording, mapping->path, listed) ?
+				    listed :
+				    mapping->build_id,
+		.kind = IMAGE_USER,
+		.pid = origin->sample->pid,
+	};
+	struct image_file file = {};
+	int error = image_file__open(&file, images->paths, &ref);
+
+	image_file__close(&file);
+	if (error)
+		return error == -ENOMEM ? error : 0;
+	return add(images, ref, mapping->start - mapping->offset);
+}
+
+int images__find_mapped(struct images *images, const struct origin *origin,
+			const struct mapping *mapping)
+{
+	/* In pipe format, build ids may be in records of their own, which perf reads and we do not.
+	 */
+	if (!mapping->path || images->recording->pipe_format)
+		return 0;
+
+	struct mapped_file key = { .path = mapping->path, .build_id = mapping->build_id };
+	int index = table__intern(&images->files, &key, offsetof(struct mapped_file, tried));
+
+	if (index < 0)
+		return index;
+
+	struct mapped_file *file = &images->files.at[index];
+
+	if (!file->tried) {
+		int image =
+			perf_names__is_jit(mapping->path) ? 0 : add_mapped(images, origin, mapping);
+
+		if (image < 0)
+			return image;
+		file->tried = true;
+		file->image = image;
+	}
+	return (int)file->image;
 }
 
 int images__find(struct images *images, const struct origin *origin, u64 address,
@@ -97,7 +138,7 @@ int images__find(struct images *images, const struct origin *origin, u64 address
 	struct perf_name *name = &images->names.at[index];
 
 	if (!name->copy || strcmp(name->copy, al->dso) != 0) {
-		int image = add(images, origin, address, al, kernel);
+		int image = add_perfs(images, origin, address, al, kernel);
 
 		name->copy =
 			image < 0 ? NULL : arena__string(&images->arena, al->dso, strlen(al->dso));
@@ -148,5 +189,6 @@ void images__exit(struct images *images)
 	}
 	array__exit(&images->code);
 	table__exit(&images->names);
+	table__exit(&images->files);
 	arena__exit(&images->arena);
 }

@@ -16,6 +16,12 @@ struct perf_name {
 	image_id image;
 };
 
+struct mapped_file {
+	const char *path, *build_id; /* a mapping's */
+	bool tried;
+	image_id image; /* 0 if it is left to perf */
+};
+
 /* Set the first four members, which stay the caller's, and leave the rest zero. */
 struct images {
 	struct profile *profile;
@@ -23,6 +29,7 @@ struct images {
 	const struct search_paths *paths;
 	struct symbolizer *symbolizer;
 	TABLE(struct perf_name) names;
+	TABLE(struct mapped_file) files;
 	ARRAY(struct code *) code; /* by image */
 	struct arena arena;
 };
@@ -33,6 +40,13 @@ bool images__is_core_kernel(const struct images *images, const char *name);
 /* The image of @al, which perf resolved from @address and which has a file. Or -ENOMEM. */
 int images__find(struct images *images, const struct origin *origin, u64 address,
 		 const struct perf_dlfilter_al *al, bool kernel);
+
+/*
+ * The image of @mapping, if we can read its file and so need no symbols from perf.
+ * Else 0; or -ENOMEM.
+ */
+int images__find_mapped(struct images *images, const struct origin *origin,
+			const struct mapping *mapping);
 
 /* NULL when out of memory. */
 const struct unwind_rule *images__unwind_rule(struct images *images, image_id image, u64 offset,

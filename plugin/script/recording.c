@@ -16,11 +16,11 @@
 #define FEATURE_BITS_OFFSET 72
 #define SECTION_SIZE 16
 
-#define WANTED_FEATURES                                                                 \
-	(1U << FEATURE_TRACING_DATA | 1U << FEATURE_BUILD_ID | 1U << FEATURE_HOSTNAME | \
-	 1U << FEATURE_OSRELEASE | 1U << FEATURE_ARCH | 1U << FEATURE_CPUDESC |         \
-	 1U << FEATURE_CMDLINE | 1U << FEATURE_AUXTRACE | 1U << FEATURE_DIR_FORMAT |    \
-	 1U << FEATURE_CPU_PMU_CAPS | 1U << FEATURE_CLOCK_DATA)
+#define WANTED_FEATURES                                                                  \
+	(1U << FEATURE_TRACING_DATA | 1U << FEATURE_BUILD_ID | 1U << FEATURE_HOSTNAME |  \
+	 1U << FEATURE_OSRELEASE | 1U << FEATURE_ARCH | 1U << FEATURE_CPUDESC |          \
+	 1U << FEATURE_CMDLINE | 1U << FEATURE_DIR_FORMAT | 1U << FEATURE_CPU_PMU_CAPS | \
+	 1U << FEATURE_CLOCK_DATA)
 
 /* The fields that decide where a record's time lies. */
 #define LAYOUT_BITS                                                                     \
@@ -91,6 +91,7 @@ static int add_event(struct recording *recording, struct bytes attr, struct byte
 		return index;
 	if ((event.sample_type ^ recording->events.at[0].sample_type) & LAYOUT_BITS)
 		recording->one_layout = false;
+	recording->timed &= event.sample_id_all && event.sample_type & PERF_SAMPLE_TIME;
 	recording->build_ids_in_mmaps |= attr_flag(attr, ATTR_BUILD_ID);
 	while (bytes__left(&ids) >= 8) {
 		struct sample_id id = { bytes__u64(&ids), index };
@@ -192,18 +193,6 @@ static int read_file_header(struct loader *loader)
 							    0;
 }
 
-static void read_kernel_mapping(struct recording *recording, const struct record *record)
-{
-	size_t name_offset = record->type == PERF_RECORD_MMAP ?
-				     offsetof(struct perf_record_mmap, filename) :
-				     offsetof(struct perf_record_mmap2, filename);
-	struct bytes name = bytes__from(record->bytes, name_offset);
-
-	/* This record's pgoff is the address of the symbol that its name ends in. */
-	if (!strcmp(bytes__string(&name), "[kernel.kallsyms]_text"))
-		recording->kernel_text = RECORD_U64(record, mmap, pgoff);
-}
-
 /* What comes before the first sample. In pipe format that is the whole header. */
 static int read_prelude(struct loader *loader)
 {
@@ -218,7 +207,12 @@ static int read_prelude(struct loader *loader)
 		u64 size = bytes__left(&record.bytes);
 
 		if (record.type == PERF_RECORD_MMAP || record.type == PERF_RECORD_MMAP2) {
-			read_kernel_mapping(recording, &record);
+			/* This record's pgoff is the address of the symbol that its name ends in.
+			 */
+			if (!strcmp(record__mapped_path(&record), "[kernel.kallsyms]_text"))
+				recording->kernel_text = RECORD_U64(&record, mmap, pgoff);
+		} else if (record.type == PERF_RECORD_AUXTRACE_INFO) {
+			recording->has_trace = true;
 		} else if (!recording->pipe_format) {
 			continue;
 		} else if (record.type == PERF_RECORD_HEADER_ATTR) {
@@ -246,7 +240,7 @@ int recording__init(struct recording *recording, int fd)
 	struct loader loader = { .recording = recording, .fd = fd, .file_size = size_of(fd) };
 
 	loader.budget = loader.file_size * 2;
-	*recording = (struct recording){ .one_layout = true };
+	*recording = (struct recording){ .timed = true, .one_layout = true };
 	if (add_extent(recording, fd, PIPE_HEADER_SIZE, loader.file_size))
 		return -ENOMEM;
 

@@ -22,7 +22,6 @@ enum feature {
 	FEATURE_ARCH = 6,
 	FEATURE_CPUDESC = 8,
 	FEATURE_CMDLINE = 11,
-	FEATURE_AUXTRACE = 18,
 	FEATURE_DIR_FORMAT = 24,
 	FEATURE_CPU_PMU_CAPS = 28,
 	FEATURE_CLOCK_DATA = 29,
@@ -57,6 +56,8 @@ struct recording {
 	bool swap;
 	bool pipe_format;
 	bool build_ids_in_mmaps;
+	bool has_trace; /* of hardware, such as Intel PT */
+	bool timed; /* all records have times, so perf sorts them */
 	bool one_layout; /* all events keep a record's time in the same place */
 };
 

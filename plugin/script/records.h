@@ -28,6 +28,17 @@ struct record {
 #define RECORD_U64(record, kind, field) \
 	bytes__u64_at((record)->bytes, offsetof(struct perf_record_##kind, field))
 
+/* Of PERF_RECORD_MMAP and PERF_RECORD_MMAP2. Empty if the record is too short. */
+static inline const char *record__mapped_path(const struct record *record)
+{
+	struct bytes path =
+		bytes__from(record->bytes, record->type == PERF_RECORD_MMAP ?
+						   offsetof(struct perf_record_mmap, filename) :
+						   offsetof(struct perf_record_mmap2, filename));
+
+	return bytes__string(&path);
+}
+
 struct window {
 	char *data;
 	size_t start, end;

@@ -5,12 +5,6 @@
 
 #define CACHE_SIZE (sizeof(struct cache_line) << CACHE_BITS)
 
-/* Code that is returned to but made no call: the byte before it is another function's. */
-static const char *const trampolines[] = {
-	"__restore_rt",	       "__restore",	  "__kernel_rt_sigreturn", "__kernel_sigreturn",
-	"__vdso_rt_sigreturn", "__start_context", "ret_from_fork",	   "ret_from_fork_asm",
-};
-
 /* How the names of the kernel's entries from an interrupt or a fault begin. */
 static const char *const interrupt_entries[] = {
 	"asm_sysvec_", "asm_exc_", "asm_common_interrupt", "el1h_64_irq", "el1h_64_sync",
@@ -49,15 +43,6 @@ static void ask_perf(const struct sites *sites, const struct origin *origin, u64
 		*al = (struct perf_dlfilter_al){ .addr = address };
 }
 
-static bool is_trampoline(const struct perf_dlfilter_al *al)
-{
-	for (size_t i = 0; al->sym && !al->symoff && i < ARRAY_SIZE(trampolines); i++) {
-		if (!strcmp(al->sym, trampolines[i]))
-			return true;
-	}
-	return false;
-}
-
 static bool is_interrupt_entry(const char *symbol)
 {
 	for (size_t i = 0; symbol && i < ARRAY_SIZE(interrupt_entries); i++) {
@@ -67,61 +52,100 @@ static bool is_interrupt_entry(const char *symbol)
 	return false;
 }
 
-/* @al is for @address, from which a return address has had its byte taken. */
-static int add_location(struct sites *sites, const struct origin *origin, struct site *site,
-			u64 address, bool kernel, struct perf_dlfilter_al *al)
+/* A new thread returns to the very start of ret_from_fork, which has made no call. */
+static bool starts_thread(const struct sites *sites, const struct origin *origin, u64 address,
+			  struct perf_dlfilter_al *al)
 {
-	struct location location = { site->offset, site->image, 0,
-				     site->after_call ? LOCATION_RETURN : 0 };
+	struct perf_dlfilter_al next;
 
-	site->mapped = al->dso;
-	if (site->after_call && al->dso && (!al->sym || al->addr + 1 >= al->sym_end)) {
-		struct perf_dlfilter_al next;
+	if (al->sym && al->addr + 1 < al->sym_end)
+		return false;
+	ask_perf(sites, origin, address + 1, true, &next);
+	if (next.dso != al->dso || !next.sym || next.symoff ||
+	    strncmp(next.sym, "ret_from_fork", 13) != 0)
+		return false;
+	*al = next;
+	return true;
+}
 
-		ask_perf(sites, origin, address + 1, kernel, &next);
-		if (next.dso == al->dso && is_trampoline(&next)) {
-			*al = next;
-			location.offset++;
-			location.flags = 0;
-		}
-	}
-	site->interrupts = kernel && is_interrupt_entry(al->sym);
+/* Returns the site's id. @symbol is perf's, or NULL. */
+static int add_site(struct sites *sites, struct site key, const char *symbol, u32 distance)
+{
+	int id = table__intern(sites, &key, offsetof(struct site, location));
 
-	int id = array__push(&sites->images->profile->locations, location);
-
-	if (id < 0)
+	if (id < 0 || sites->at[id].location)
 		return id;
-	site->location = id;
-	return al->sym ? symbolizer__hint(sites->images->symbolizer, id, al->sym, al->symoff) : 0;
+
+	struct location new = { key.offset, key.image, 0, key.after_call ? LOCATION_RETURN : 0 };
+	int location = array__push(&sites->images->profile->locations, new);
+
+	if (location < 0 ||
+	    (symbol && symbolizer__hint(sites->images->symbolizer, location, symbol, distance)))
+		return -ENOMEM;
+	sites->at[id].location = location;
+	return id;
+}
+
+static int find_through_perf(struct sites *sites, const struct origin *origin, u64 address,
+			     bool kernel, bool after_call)
+{
+	struct images *images = sites->images;
+	struct perf_dlfilter_al al;
+	int image = 0;
+
+	ask_perf(sites, origin, address, kernel, &al);
+	if (kernel && after_call && al.dso && starts_thread(sites, origin, address, &al)) {
+		address++;
+		after_call = false;
+	}
+	if (al.dso)
+		image = images__find(images, origin, address, &al, kernel);
+	else if (kernel)
+		image = profile__image(images->profile, "", "", IMAGE_KERNEL, 0);
+	if (image < 0)
+		return image;
+
+	struct site key = { .offset = al.addr, .image = image, .after_call = after_call };
+
+	if (kernel && al.dso && images__is_core_kernel(images, al.dso))
+		key.offset = address;
+	if (kernel && al.sym) {
+		key.symbol = hash__bytes(al.sym, strlen(al.sym));
+		key.interrupts = is_interrupt_entry(al.sym);
+	}
+	return add_site(sites, key, al.sym, al.symoff);
+}
+
+/* perf is the last resort: at our first question it reads all the kernel's symbols. */
+static int find(struct sites *sites, const struct origin *origin, u64 address, bool kernel,
+		bool after_call)
+{
+	if (kernel || !origin->space || !origin->space->nr)
+		return find_through_perf(sites, origin, address, kernel, after_call);
+
+	const struct mapping *mapping = address_space__find(origin->space, address);
+	struct site key = { .offset = address, .after_call = after_call };
+
+	if (mapping) {
+		int image = images__find_mapped(sites->images, origin, mapping);
+
+		if (image <= 0)
+			return image ?:
+				       find_through_perf(sites, origin, address, false, after_call);
+		key.image = image;
+		key.offset += mapping->offset - mapping->start;
+	}
+	return add_site(sites, key, NULL, 0);
 }
 
 int sites__resolve(struct sites *sites, const struct origin *origin, u64 address, bool kernel,
 		   bool after_call, struct cache_line *line, u32 tag)
 {
-	struct site key = { .after_call = after_call && address };
-	u64 inside = address - key.after_call;
-	struct perf_dlfilter_al al;
-	int image = 0;
+	after_call = after_call && address;
 
-	ask_perf(sites, origin, inside, kernel, &al);
-	if (al.dso)
-		image = images__find(sites->images, origin, inside, &al, kernel);
-	else if (kernel)
-		image = profile__image(sites->images->profile, "", "", IMAGE_KERNEL, 0);
-	if (image < 0)
-		return image;
-	key.image = image;
-	key.offset = kernel && al.dso && images__is_core_kernel(sites->images, al.dso) ? inside :
-											 al.addr;
-	if (kernel && al.sym)
-		key.symbol = hash__bytes(al.sym, strlen(al.sym));
+	int id = find(sites, origin, address - after_call, kernel, after_call);
 
-	int id = table__intern(sites, &key, offsetof(struct site, location));
-
-	if (id < 0 || (!sites->at[id].location &&
-		       add_location(sites, origin, &sites->at[id], inside, kernel, &al)))
-		return -ENOMEM;
-	if (line) {
+	if (line && id >= 0) {
 		memmove(line->ways + 1, line->ways, sizeof(*line) - sizeof(*line->ways));
 		line->ways[0] = (struct cached_address){ address, tag, id };
 	}

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * From an address to a site: a place in an image, whichever process ran it.
- * perf is asked once per address and epoch; all else is done once per site.
+ * An address is looked up once per epoch; all else is done once per site.
  */
 #ifndef FLAME_SCRIPT_SITES_H
 #define FLAME_SCRIPT_SITES_H
@@ -15,9 +15,8 @@ struct site {
 	u32 after_call;
 	/* The key ends here. */
 	location_id location;
-	const struct unwind_rule *rule; /* NULL until needed */
-	bool mapped;
 	bool interrupts; /* the next frame out was interrupted, and made no call */
+	const struct unwind_rule *rule; /* NULL until needed */
 };
 
 #define CACHE_WAYS 4
@@ -43,7 +42,7 @@ struct sites {
 int sites__init(struct sites *sites, struct images *images);
 void sites__exit(struct sites *sites);
 
-/* Asks perf, and keeps the answer at the front of @line unless that is NULL. */
+/* The slow way. It keeps the answer at the front of @line unless that is NULL. */
 int sites__resolve(struct sites *sites, const struct origin *origin, u64 address, bool kernel,
 		   bool after_call, struct cache_line *line, u32 tag);
 

@@ -1,15 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "sources.h"
 
-#include <fnmatch.h>
+#include "input/perf_names.h"
 
 #define FIELD_PREFIX "field:"
 #define SAMPLE_WEIGHT_STRUCT (1U << 24) /* from Linux 5.12 */
-
-/* The PMUs that each count one kind of core. */
-static const char *const core_pmus[] = {
-	"cpu_core/*", "cpu_atom/*", "cpu_lowpower/*", "armv[789]_*/*", "apple_*_pmu/*",
-};
 
 /* The field that --weight names, or NULL. */
 static const char *weight_field(const struct view *view)
@@ -28,20 +23,14 @@ static const char *root_field(const struct root *root)
 	return root->label + strlen(FIELD_PREFIX);
 }
 
-static bool is_named(const char *name, const char *bare)
-{
-	size_t length = strlen(bare);
-
-	return !strncmp(name, bare, length) && strchr(":/", name[length]);
-}
-
 static enum source_kind kind_of(const struct perf_event_attr *attr, const char *name)
 {
 	if (attr->type == PERF_TYPE_TRACEPOINT)
-		return is_named(name, "sched:sched_switch") ? SOURCE_SCHED_SWITCH : SOURCE_OTHER;
+		return perf_names__is_event(name, "sched:sched_switch") ? SOURCE_SCHED_SWITCH :
+									  SOURCE_OTHER;
 	if (attr->type != PERF_TYPE_SOFTWARE)
 		return SOURCE_OTHER;
-	if (is_named(name, "offcpu-time"))
+	if (perf_names__is_event(name, "offcpu-time"))
 		return SOURCE_OFFCPU_TIME;
 	if (attr->config == PERF_COUNT_SW_CONTEXT_SWITCHES)
 		return SOURCE_CONTEXT_SWITCHES;
@@ -118,21 +107,6 @@ struct source *sources__add(struct sources *sources, const struct perf_event_att
 	return sources->last.source;
 }
 
-/* "cpu_atom/cycles/P" is "cycles:P". */
-static void write_name_without_core(const char *name, struct outbuf *out)
-{
-	const char *first = strchr(name, '/'), *last = strrchr(name, '/');
-
-	for (size_t i = 0; first != last && i < ARRAY_SIZE(core_pmus); i++) {
-		if (!fnmatch(core_pmus[i], name, 0)) {
-			outbuf__write(out, first + 1, last - first - 1);
-			outbuf__printf(out, "%s%s", last[1] && last[1] != ':' ? ":" : "", last + 1);
-			return;
-		}
-	}
-	outbuf__puts(out, name);
-}
-
 static const char *period_unit(const struct source *source)
 {
 	const struct perf_event_attr *attr = &source->recipe.attr;
@@ -182,7 +156,7 @@ int sources__add_events(struct sources *sources, struct source *source)
 
 	u32 number = ++sources->namesakes.at[name_id];
 
-	write_name_without_core(source->name, &text);
+	perf_names__write_event(source->name, &text);
 	/* An event that was recorded twice, as in two groups, would otherwise count double. */
 	if (number > 1)
 		outbuf__printf(&text, "#%u", number);

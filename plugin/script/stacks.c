@@ -96,7 +96,7 @@ static int read_chain(struct stacks *stacks, const struct stack_recipe *recipe,
 			/* A deferred chain that never came leaves its cookie, which is no address.
 			 */
 			if (context == CONTEXT_USER_DEFERRED && i + 1 == nr &&
-			    !stacks->sites->at[site].mapped) {
+			    !stacks->sites->at[site].image) {
 				stacks->frames.nr--;
 				flaw = FLAW_UNAVOIDABLE;
 				break;
@@ -134,7 +134,7 @@ static int unwind(struct stacks *stacks, const struct stack_recipe *recipe,
 
 		if (site < 0)
 			return site;
-		if (!stacks->sites->at[site].mapped) {
+		if (!stacks->sites->at[site].image) {
 			if (first)
 				return FLAW_UNAVOIDABLE;
 			stacks->frames.nr--; /* the last step was a wrong guess */

@@ -3,7 +3,7 @@
 
 #include <signal.h>
 
-#include "records.h"
+#include "base/heap.h"
 
 #define FORMAT_LOST (1U << 4) /* PERF_FORMAT_LOST, from Linux 6.0 */
 #define MISC_LOST_BY_FILTER (1U << 15) /* dropped on purpose, by perf record --filter */
@@ -12,23 +12,64 @@ struct pass {
 	struct survey *survey;
 	struct record_reader reader;
 	u64 lost_records, lost_samples;
-	bool sorted; /* by perf */
-	bool hardware_trace;
+	change_list found; /* since the horizon last moved */
+	u64 nr_changes;
+	bool in_doubt;
+	u64 nr_samples_before_change; /* the first change that follows a sample */
 };
 
-static int add_change(struct pass *pass, const struct record *record, s32 pid)
+static int add_change(struct pass *pass, const struct record *record)
 {
 	struct survey *survey = pass->survey;
-	u64 time = pass->sorted ? record->time : 0;
+	struct change change = { .time = record->time, .sequence = pass->nr_changes++ };
+	int status = change__read(&change, record, &survey->strings);
 
-	if (time || survey->nr_samples)
-		survey->needs_time = true;
-	/* A record that comes too late for its time, or has none, takes effect where perf is. */
-	if (time < pass->reader.delivered)
-		time = pass->reader.delivered;
-	if (!time)
-		return 0;
-	return array__push(&survey->changes, (struct change){ time, pid }) < 0 ? -ENOMEM : 0;
+	if (status <= 0)
+		return status;
+	if (!pass->nr_samples_before_change)
+		pass->nr_samples_before_change = survey->nr_samples;
+	if (survey->recording->timed) {
+		/* A record that has no time, or is too late for it, takes effect where perf is. */
+		change.due =
+			change.time < pass->reader.delivered ? pass->reader.delivered : change.time;
+	} else if (survey->nr_samples) {
+		return 0; /* it comes after all samples, or else no change is of use */
+	} else if (change.time) {
+		pass->in_doubt = true; /* perf sorts some records and not others */
+	}
+	return array__push(&pass->found, change) < 0 ? -ENOMEM : 0;
+}
+
+static int publish(struct pass *pass, u64 horizon)
+{
+	struct survey *survey = pass->survey;
+
+	pthread_mutex_lock(&survey->lock);
+
+	int error = array__reserve(&survey->changes, pass->found.nr);
+
+	for (u32 i = 0; !error && i < pass->found.nr; i++)
+		survey->changes.at[survey->changes.nr++] = pass->found.at[i];
+	pass->found.nr = 0;
+	survey->horizon = horizon;
+	pthread_cond_signal(&survey->progressed);
+	pthread_mutex_unlock(&survey->lock);
+	return error;
+}
+
+int survey__collect(struct survey *survey, u64 time, change_list *pending, u64 *horizon)
+{
+	int error = 0;
+
+	pthread_mutex_lock(&survey->lock);
+	while (survey->horizon <= time)
+		pthread_cond_wait(&survey->progressed, &survey->lock);
+	for (u32 i = 0; !error && i < survey->changes.nr; i++)
+		error = heap__push(pending, &survey->changes.at[i], change__is_before);
+	array__exit(&survey->changes);
+	*horizon = survey->horizon;
+	pthread_mutex_unlock(&survey->lock);
+	return error;
 }
 
 static int add_throttle(struct survey *survey, const struct record *record)
@@ -59,19 +100,8 @@ static int visit(struct pass *pass, const struct record *record)
 	case PERF_RECORD_SAMPLE:
 		pass->survey->nr_samples++;
 		return 0;
-	case PERF_RECORD_MMAP:
-	case PERF_RECORD_MMAP2:
-		if ((record->misc & PERF_RECORD_MISC_CPUMODE_MASK) != PERF_RECORD_MISC_USER)
-			return add_change(pass, record, EVERY_PROCESS);
-		return add_change(pass, record, (s32)RECORD_U32(record, mmap, pid));
-	case PERF_RECORD_COMM:
-		return add_change(pass, record, (s32)RECORD_U32(record, comm, pid));
-	case PERF_RECORD_FORK:
-	case PERF_RECORD_EXIT:
-		return add_change(pass, record, (s32)RECORD_U32(record, fork, pid));
-	case PERF_RECORD_KSYMBOL:
-	case PERF_RECORD_BPF_EVENT:
-		return add_change(pass, record, EVERY_PROCESS);
+	case PERF_RECORD_FINISHED_ROUND:
+		return publish(pass, pass->reader.delivered);
 	case PERF_RECORD_LOST:
 		pass->lost_records =
 			saturating_add(pass->lost_records, RECORD_U64(record, lost, lost));
@@ -88,19 +118,9 @@ static int visit(struct pass *pass, const struct record *record)
 	case PERF_RECORD_SWITCH_CPU_WIDE:
 		pass->survey->nr_switches++;
 		return 0;
-	case PERF_RECORD_AUXTRACE_INFO:
-		pass->hardware_trace = true;
-		return 0;
 	default:
-		return 0;
+		return add_change(pass, record);
 	}
-}
-
-static int compare_changes(const void *left, const void *right)
-{
-	const struct change *a = left, *b = right;
-
-	return (a->time > b->time) - (a->time < b->time);
 }
 
 static void conclude(struct pass *pass, bool counts_losses)
@@ -115,24 +135,23 @@ static void conclude(struct pass *pass, bool counts_losses)
 	else
 		survey->nr_lost = pass->lost_samples;
 
-	array__sort(&survey->changes, compare_changes);
-	/* Samples decoded from a hardware trace come when the decoder gets to them. */
-	survey->changes_known =
-		!survey->error && !pass->hardware_trace && (pass->sorted || !survey->needs_time);
+	survey->changes_first =
+		!pass->in_doubt && (!pass->nr_samples_before_change ||
+				    pass->nr_samples_before_change == survey->nr_samples);
+	if (publish(pass, NO_TIME))
+		survey->error = -ENOMEM;
 }
 
 static void *run(void *argument)
 {
 	struct survey *survey = argument;
-	struct pass pass = { survey, { .recording = survey->recording }, .sorted = true };
+	struct pass pass = { .survey = survey, .reader.recording = survey->recording };
 	bool counts_losses = false;
 	struct record record;
 	int status;
 
-	array__for_each(event, &survey->recording->events) {
-		pass.sorted &= event->sample_id_all && event->sample_type & PERF_SAMPLE_TIME;
+	array__for_each(event, &survey->recording->events)
 		counts_losses |= !!(event->read_format & FORMAT_LOST);
-	}
 	while ((status = record_reader__next(&pass.reader, &record)) > 0) {
 		if (is_real_time(record.time)) {
 			if (!survey->first_time || record.time < survey->first_time)
@@ -149,13 +168,16 @@ static void *run(void *argument)
 	survey->error = status;
 	conclude(&pass, counts_losses);
 	record_reader__exit(&pass.reader);
+	array__exit(&pass.found);
 	atomic_store_explicit(&survey->done, true, memory_order_release);
 	return NULL;
 }
 
 int survey__start(struct survey *survey, const struct recording *recording)
 {
-	*survey = (struct survey){ .recording = recording };
+	*survey = (struct survey){ .recording = recording,
+				   .lock = PTHREAD_MUTEX_INITIALIZER,
+				   .progressed = PTHREAD_COND_INITIALIZER };
 	if (recording__is_live(recording)) {
 		survey->done = true;
 		return 0;
@@ -191,4 +213,5 @@ void survey__exit(struct survey *survey)
 	survey__cancel(survey);
 	array__exit(&survey->changes);
 	table__exit(&survey->throttled);
+	string_pool__exit(&survey->strings);
 }

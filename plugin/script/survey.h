@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * One pass over the records that perf keeps from a filter, on a thread of its
- * own: when mappings and names change, and what was lost.
+ * One pass over the records that perf keeps from a filter, on a thread that runs
+ * ahead of perf: how mappings and names change, and what was lost.
  */
 #ifndef FLAME_SCRIPT_SURVEY_H
 #define FLAME_SCRIPT_SURVEY_H
@@ -9,15 +9,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "recording.h"
-
-#define EVERY_PROCESS INT32_MIN
-
-/* From this time on, perf may give other answers about this process. */
-struct change {
-	u64 time;
-	s32 pid;
-};
+#include "changes.h"
 
 struct throttled {
 	u64 id;
@@ -30,12 +22,16 @@ struct survey {
 	bool running;
 	atomic_bool done;
 	atomic_bool cancelled;
+	struct string_pool strings; /* of the changes */
 
-	/* The results, for when it is done. */
+	pthread_mutex_t lock;
+	pthread_cond_t progressed;
+	change_list changes; /* not yet collected */
+	u64 horizon; /* all changes that are due before this have been found */
+
+	/* For when it is done. */
 	int error; /* -EBADMSG if the recording is damaged */
-	ARRAY(struct change) changes; /* by time */
-	bool changes_known; /* perf delivers samples and changes as ->changes says */
-	bool needs_time; /* a sample without a time cannot be placed among them */
+	bool changes_first; /* every change comes before all samples or after them */
 	u64 nr_samples, nr_lost, nr_switches;
 	u64 first_time, last_time;
 	u64 nr_throttles, throttled_time;
@@ -44,6 +40,12 @@ struct survey {
 
 /* @recording must outlive the survey. Returns 0 or a negative errno. */
 int survey__start(struct survey *survey, const struct recording *recording);
+
+/*
+ * Waits until the horizon is past @time, and moves the changes found so far into
+ * the heap @pending. Sets *@horizon. Returns 0 or -ENOMEM.
+ */
+int survey__collect(struct survey *survey, u64 time, change_list *pending, u64 *horizon);
 
 static inline bool survey__is_done(struct survey *survey)
 {

@@ -1,38 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "switches.h"
 
-static bool is_before(const struct thread_switch *a, const struct thread_switch *b)
+#include "base/heap.h"
+
+static bool is_before(const void *left, const void *right)
 {
+	const struct thread_switch *a = left, *b = right;
+
 	return a->time != b->time ? a->time < b->time : a->sequence < b->sequence;
-}
-
-static int push(struct switches *switches, struct thread_switch added)
-{
-	int i = array__push(&switches->heap, added);
-
-	if (i < 0)
-		return i;
-	for (; i && is_before(&added, &switches->heap.at[(i - 1) / 2]); i = (i - 1) / 2)
-		switches->heap.at[i] = switches->heap.at[(i - 1) / 2];
-	switches->heap.at[i] = added;
-	return 0;
-}
-
-static struct thread_switch pop(struct switches *switches)
-{
-	struct thread_switch *heap = switches->heap.at;
-	u32 nr = --switches->heap.nr, i = 0;
-	struct thread_switch first = heap[0], moved = heap[nr];
-
-	for (u32 child; (child = i * 2 + 1) < nr; i = child) {
-		if (child + 1 < nr && is_before(&heap[child + 1], &heap[child]))
-			child++;
-		if (!is_before(&heap[child], &moved))
-			break;
-		heap[i] = heap[child];
-	}
-	heap[i] = moved;
-	return first;
 }
 
 static int queue(struct switches *switches, const struct record *record)
@@ -55,7 +30,7 @@ static int queue(struct switches *switches, const struct record *record)
 	default:
 		return 0;
 	}
-	return added.time ? push(switches, added) : 0;
+	return added.time ? heap__push(&switches->heap, &added, is_before) : 0;
 }
 
 int switches__next(struct switches *switches, u64 time, struct thread_switch *next)
@@ -71,7 +46,8 @@ int switches__next(struct switches *switches, u64 time, struct thread_switch *ne
 	}
 	if (!switches->heap.nr || switches->heap.at[0].time > time)
 		return 0;
-	*next = pop(switches);
+	*next = switches->heap.at[0];
+	heap__pop(&switches->heap, is_before);
 	return 1;
 }
 

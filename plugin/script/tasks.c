@@ -1,126 +1,196 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "tasks.h"
 
-#include "records.h"
+#include "base/heap.h"
 
 /* The address cache keeps a flag beside an epoch, in 32 bits. */
 #define LAST_EPOCH (INT32_MAX - 2)
 
-static int apply(struct tasks *tasks, const struct change *change)
+void tasks__init(struct tasks *tasks, struct profile *profile, struct survey *survey)
 {
-	if (change->pid == EVERY_PROCESS) {
-		tasks->kernel_epoch = NO_EPOCH;
-		return 0;
-	}
-
-	int process = table__find(&tasks->processes, &change->pid, sizeof(change->pid));
-
-	if (process >= 0)
-		tasks->processes.at[process].epoch = NO_EPOCH;
-	return process == -ENOMEM ? process : 0;
+	*tasks = (struct tasks){ .profile = profile };
+	/* Samples that are decoded from a hardware trace come when the decoder gets to them. */
+	if (!survey || recording__is_live(survey->recording) || survey->recording->has_trace)
+		return;
+	tasks->by_time = survey->recording->timed;
+	if (!tasks->by_time)
+		survey__wait(survey);
+	if (tasks->by_time || survey->changes_first)
+		tasks->survey = survey;
 }
 
-/* Returns 1 if epochs can be used for @sample, 0 if not, or -ENOMEM. */
-static int catch_up(struct tasks *tasks, const struct perf_dlfilter_sample *sample)
+static struct task *add_task(struct tasks *tasks, s32 pid, s32 tid)
 {
-	struct survey *survey = tasks->survey;
-
-	if (!survey || !survey__is_done(survey) || !survey->changes_known ||
-	    tasks->last_epoch >= LAST_EPOCH)
-		return 0;
-	/* A guest has its own processes and kernel. */
-	if (sample->cpumode != PERF_RECORD_MISC_USER && sample->cpumode != PERF_RECORD_MISC_KERNEL)
-		return 0;
-	if (!sample->time || sample->time == NO_TIME)
-		return !survey->needs_time;
-	if (sample->time > tasks->now)
-		tasks->now = sample->time;
-	for (; tasks->next_change < survey->changes.nr; tasks->next_change++) {
-		const struct change *change = &survey->changes.at[tasks->next_change];
-
-		/* At the very time of a change, perf may be on either side of it. */
-		if (change->time >= tasks->now)
-			return change->time > tasks->now;
-		if (apply(tasks, change))
-			return -ENOMEM;
-	}
-	return 1;
-}
-
-static struct task *find_task(struct tasks *tasks, s32 pid, s32 tid)
-{
-	struct task *task = tasks->tasks.nr ? &tasks->tasks.at[tasks->last_task] : NULL;
-
-	if (task && task->pid == pid && task->tid == tid)
-		return task;
-
 	struct task key = { .pid = pid, .tid = tid };
+	u32 nr_known = tasks->tasks.nr;
 	int id = table__intern(&tasks->tasks, &key, offsetof(struct task, process));
 
-	if (id < 0)
-		return NULL;
-	tasks->last_task = id;
-	task = &tasks->tasks.at[id];
-	if (!task->thread) {
+	if (id == (int)nr_known) {
 		int process = table__intern(&tasks->processes, &(struct process){ .pid = pid },
 					    sizeof(pid));
 
 		if (process < 0)
 			return NULL;
-		task->process = process;
+		tasks->tasks.at[id].process = process;
 	}
-	return task;
+	if (id < 0)
+		return NULL;
+	tasks->last_task = id;
+	return &tasks->tasks.at[id];
 }
 
-static int read_name(struct tasks *tasks, struct task *task, void *ctx)
+static int apply_fork(struct tasks *tasks, const struct change *change)
+{
+	const struct task *found = add_task(tasks, change->parent.pid, change->parent.tid);
+
+	if (!found)
+		return -ENOMEM;
+
+	struct task parent = *found, *child = add_task(tasks, change->pid, change->tid);
+
+	if (!child)
+		return -ENOMEM;
+
+	struct address_space *space = &tasks->processes.at[child->process].space;
+
+	child->name = parent.name;
+	if (child->process == parent.process)
+		return 0;
+	if (change->pid == change->tid)
+		space->nr = 0; /* its pid may have been used before */
+	if (change->parent.inherits) {
+		array__for_each(mapping, &tasks->processes.at[parent.process].space) {
+			if (address_space__map(space, mapping))
+				return -ENOMEM;
+		}
+	}
+	return 0;
+}
+
+static int apply(struct tasks *tasks, const struct change *change)
+{
+	if (change->kind == CHANGE_KERNEL) {
+		tasks->kernel_epoch = NO_EPOCH;
+		return 0;
+	}
+
+	struct task *task = add_task(tasks, change->pid, change->tid);
+
+	if (!task)
+		return -ENOMEM;
+
+	struct process *process = &tasks->processes.at[task->process];
+
+	process->epoch = NO_EPOCH;
+	switch (change->kind) {
+	case CHANGE_MAP:
+		return address_space__map(&process->space, &change->mapping);
+	case CHANGE_NAME:
+		task->name = change->name;
+		return 0;
+	case CHANGE_FORK:
+		return apply_fork(tasks, change);
+	default:
+		return 0; /* a task is still sampled on its way out */
+	}
+}
+
+/* Applies the changes that are due before now. */
+static int replay(struct tasks *tasks)
+{
+	change_list *pending = &tasks->pending;
+
+	if (tasks->now >= tasks->horizon &&
+	    survey__collect(tasks->survey, tasks->now, pending, &tasks->horizon))
+		return -ENOMEM;
+	for (; pending->nr && pending->at[0].due < tasks->now;
+	     heap__pop(pending, change__is_before)) {
+		if (apply(tasks, &pending->at[0]))
+			return -ENOMEM;
+	}
+	tasks->calm_until = pending->nr && pending->at[0].due < tasks->horizon ?
+				    pending->at[0].due :
+				    tasks->horizon;
+	return 0;
+}
+
+/* Returns 1 if we know the state of things at @sample, 0 if only perf does, or -ENOMEM. */
+static int catch_up(struct tasks *tasks, const struct perf_dlfilter_sample *sample)
+{
+	u64 time = tasks->by_time ? sample->time : 1;
+
+	/* perf delivers a sample with no time at once, and one that comes late when it comes. */
+	if (unlikely(!tasks->survey || !time || time == NO_TIME || time < tasks->now ||
+		     tasks->last_epoch >= LAST_EPOCH))
+		return 0;
+	tasks->now = time;
+	if (unlikely(time >= tasks->calm_until) && replay(tasks))
+		return -ENOMEM;
+	/* At the very time of a change, perf may be on either side of it. Guests are perf's too. */
+	return time < tasks->calm_until && (sample->cpumode == PERF_RECORD_MISC_USER ||
+					    sample->cpumode == PERF_RECORD_MISC_KERNEL);
+}
+
+static int find_thread(struct tasks *tasks, struct task *task, const struct origin *origin)
 {
 	struct profile *profile = tasks->profile;
-	const struct perf_dlfilter_al *al = perf_dlfilter_fns.resolve_ip(ctx);
-	const char *name = al && al->comm ? al->comm : "";
+	const char *name = origin->user_epoch == NO_EPOCH ? NULL : task->name;
 
-	if (task->thread &&
-	    !strcmp(name, profile__text(profile, profile->threads.at[task->thread].name)))
-		return 0;
+	if (!name) {
+		const struct perf_dlfilter_al *al = perf_dlfilter_fns.resolve_ip(origin->ctx);
 
-	int thread = profile__thread(profile, task->pid, task->tid, name);
+		name = al && al->comm ? al->comm : "";
+	}
+	if (!task->thread ||
+	    strcmp(name, profile__text(profile, profile->threads.at[task->thread].name)) != 0) {
+		int thread = profile__thread(profile, task->pid, task->tid, name);
 
-	if (thread < 0)
-		return thread;
-	task->thread = thread;
+		if (thread < 0)
+			return thread;
+		task->thread = thread;
+	}
+	task->epoch = origin->user_epoch;
 	return 0;
 }
 
 int tasks__identify(struct tasks *tasks, struct origin *origin)
 {
-	int has_epochs = catch_up(tasks, origin->sample);
-	struct task *task = find_task(tasks, origin->sample->pid, origin->sample->tid);
+	const struct perf_dlfilter_sample *sample = origin->sample;
+	int known = catch_up(tasks, sample);
+	struct task *task = tasks->tasks.nr ? &tasks->tasks.at[tasks->last_task] : NULL;
 
-	if (has_epochs < 0 || !task)
+	if (!task || task->pid != sample->pid || task->tid != sample->tid)
+		task = add_task(tasks, sample->pid, sample->tid);
+	if (unlikely(known < 0 || !task))
 		return -ENOMEM;
 	origin->user_epoch = origin->kernel_epoch = NO_EPOCH;
-	if (has_epochs) {
+	origin->space = NULL;
+	if (known) {
 		struct process *process = &tasks->processes.at[task->process];
 
-		if (tasks->kernel_epoch == NO_EPOCH)
+		if (unlikely(tasks->kernel_epoch == NO_EPOCH))
 			tasks->kernel_epoch = ++tasks->last_epoch;
-		if (process->epoch < tasks->kernel_epoch)
+		if (unlikely(process->epoch < tasks->kernel_epoch))
 			process->epoch = ++tasks->last_epoch;
 		origin->kernel_epoch = tasks->kernel_epoch;
 		/* Without a pid, perf finds the process by the thread, and we cannot. */
-		if (task->pid != -1)
+		if (task->pid != -1) {
 			origin->user_epoch = process->epoch;
+			origin->space = &process->space;
+		}
 	}
-	if (origin->user_epoch == NO_EPOCH || task->epoch != origin->user_epoch) {
-		if (read_name(tasks, task, origin->ctx))
-			return -ENOMEM;
-		task->epoch = origin->user_epoch;
-	}
+	if ((origin->user_epoch == NO_EPOCH || task->epoch != origin->user_epoch) &&
+	    find_thread(tasks, task, origin))
+		return -ENOMEM;
 	origin->thread = task->thread;
 	return 0;
 }
 
 void tasks__exit(struct tasks *tasks)
 {
+	array__for_each(process, &tasks->processes)
+		array__exit(&process->space);
+	array__exit(&tasks->pending);
 	table__exit(&tasks->processes);
 	table__exit(&tasks->tasks);
 }

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "script/header.h"
-#include "script/survey.h"
 #include "script/switches.h"
+#include "script/tasks.h"
 #include "script/tracepoints.h"
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
@@ -51,18 +51,42 @@ static void read_fields(const struct recording *recording, const u8 *data, size_
 	tracepoints__require(&tracepoints, "none", true, &error);
 }
 
+static const struct perf_dlfilter_al *resolve_ip(void *ctx UNUSED)
+{
+	return NULL;
+}
+
+struct perf_dlfilter_fns perf_dlfilter_fns = { .resolve_ip = resolve_ip };
+
+static void replay(struct survey *survey)
+{
+	struct perf_dlfilter_sample sample = { .pid = 7,
+					       .time = NO_TIME - 1,
+					       .cpumode = PERF_RECORD_MISC_USER };
+	struct origin origin = { .sample = &sample };
+	struct profile profile CLEANUP(profile__exit);
+	struct tasks tasks CLEANUP(tasks__exit);
+
+	if (profile__init(&profile))
+		abort();
+	tasks__init(&tasks, &profile, survey);
+	tasks__identify(&tasks, &origin);
+	for (u32 i = 1; origin.space && i < origin.space->nr; i++) {
+		if (origin.space->at[i - 1].end > origin.space->at[i].start)
+			abort();
+	}
+}
+
 static void read_records(const struct recording *recording)
 {
 	struct switches switches CLEANUP(switches__exit) = { .reader.recording = recording };
 	struct survey survey CLEANUP(survey__exit);
 	struct thread_switch next;
 
-	if (!survey__start(&survey, recording))
-		survey__wait(&survey);
-	for (u32 i = 1; i < survey.changes.nr; i++) {
-		if (survey.changes.at[i - 1].time > survey.changes.at[i].time)
-			abort();
-	}
+	if (survey__start(&survey, recording))
+		abort();
+	replay(&survey);
+	survey__wait(&survey);
 	while (switches__next(&switches, NO_TIME, &next) > 0)
 		;
 }

@@ -49,14 +49,13 @@ struct bench {
 
 static void bench__init(struct bench *b)
 {
-	*b = (struct bench){ .survey = {
-				     .done = true, .changes_known = true, .needs_time = true } };
+	*b = (struct bench){ .survey = { .lock = PTHREAD_MUTEX_INITIALIZER, .horizon = NO_TIME } };
 	perf_dlfilter_fns.resolve_address = resolve_address;
 	perf_dlfilter_fns.resolve_ip = resolve_ip;
 	program = "/missing/a";
 	nr_asked = 0;
 	CU_ASSERT_EQUAL_FATAL(profile__init(&b->profile), 0);
-	b->tasks = (struct tasks){ .profile = &b->profile, .survey = &b->survey };
+	b->tasks = (struct tasks){ .profile = &b->profile, .survey = &b->survey, .by_time = true };
 	b->images = (struct images){ .profile = &b->profile,
 				     .recording = &b->recording,
 				     .paths = &b->paths,
@@ -139,8 +138,8 @@ TEST(perf_is_asked_once_until_the_process_changes)
 	struct bench b;
 
 	bench__init(&b);
-	array__push(&b.survey.changes, (struct change){ 5, 8 });
-	array__push(&b.survey.changes, (struct change){ 10, 7 });
+	array__push(&b.survey.changes, (struct change){ .due = 5, .kind = CHANGE_EXIT, .pid = 8 });
+	array__push(&b.survey.changes, (struct change){ .due = 10, .kind = CHANGE_EXIT, .pid = 7 });
 	FOLD(&b, 1, 0x400020);
 	CU_ASSERT_STRING_EQUAL(FOLD(&b, 9, 0x400020), "/missing/a+20");
 	CU_ASSERT_EQUAL(nr_asked, 1);
@@ -155,12 +154,12 @@ TEST(perf_is_asked_once_until_the_process_changes)
 	bench__exit(&b);
 }
 
-TEST(nothing_is_cached_before_the_survey_is_done)
+TEST(nothing_is_cached_without_a_survey)
 {
 	struct bench b;
 
 	bench__init(&b);
-	b.survey.done = false;
+	b.tasks.survey = NULL;
 	FOLD(&b, 1, 0x400020);
 	program = "/missing/b";
 	CU_ASSERT_STRING_EQUAL(FOLD(&b, 2, 0x400020), "/missing/b+20");
