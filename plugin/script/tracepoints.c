@@ -5,29 +5,70 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <regex.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #define TRACING_MAGIC "\027\010\104tracing"
 #define MAX_FORMAT_SIZE 65536
+#define MAX_LINE 512
 #define LOWEST_KERNEL_ADDRESS 0xff00000000000000ULL
+
+#define WORD "[A-Za-z_][A-Za-z0-9_]*"
+#define NUMBER "[0-9]{1,5}"
+
+/* A field as the kernel writes it. */
+static const char field_pattern[] =
+	"^\tfield:" WORD "(\\(\\(" WORD "\\)\\))?( " WORD "(\\(\\(" WORD
+	"\\)\\))?| ?\\*+)*(\\[\\])? " WORD "(\\[[A-Za-z0-9_ ()+*]*\\])?;\toffset:" NUMBER
+	";\tsize:" NUMBER ";(\tsigned:[01];)?$";
+
+static void copy_line(char line[MAX_LINE], const char *start, const char *end)
+{
+	*(char *)mempcpy(line, start, end - start < MAX_LINE ? end - start : MAX_LINE - 1) = '\0';
+}
+
+/*
+ * libtraceevent trusts a format, and crashes on some that a stranger can write.
+ * So it gets only the fields that are well formed, and no print format, which is
+ * a program in C's syntax. An empty line ends the fields that all events share.
+ */
+static void write_fields(struct bytes text, struct outbuf *out)
+{
+	char line[MAX_LINE];
+	bool shared = true;
+	regex_t field;
+
+	if (regcomp(&field, field_pattern, REG_EXTENDED | REG_NOSUB))
+		return;
+	for (const char *end; (end = memchr(text.at, '\n', bytes__left(&text)));
+	     text.at = end + 1) {
+		copy_line(line, text.at, end);
+		if (end == text.at && shared)
+			outbuf__putc(out, '\n');
+		else if (!regexec(&field, line, 0, NULL, 0))
+			outbuf__printf(out, "%s\n", line);
+		shared &= end != text.at;
+	}
+	regfree(&field);
+}
 
 /* Parses @text if it is the format of @id. */
 static struct tep_event *parse(struct tracepoints *tracepoints, struct bytes text,
 			       const char *system, u64 id)
 {
 	struct outbuf format CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+	char head[MAX_LINE], id_line[32], name[MAX_LINE];
 	struct tep_event *event = NULL;
-	char id_line[32];
-	size_t length = snprintf(id_line, sizeof(id_line), "\nID: %" PRIu64 "\n", id);
-	size_t size = bytes__left(&text);
-	const char *end = memmem(text.at, size, "\nprint fmt:", 11);
 
-	if (!end || end - text.at > MAX_FORMAT_SIZE || !memmem(text.at, size, id_line, length))
+	if (bytes__left(&text) > MAX_FORMAT_SIZE)
+		text.end = text.at + MAX_FORMAT_SIZE;
+	copy_line(head, text.at, text.end);
+	snprintf(id_line, sizeof(id_line), "\nID: %" PRIu64 "\n", id);
+	if (!strstr(head, id_line) || sscanf(head, "name: %[A-Za-z0-9_]", name) != 1)
 		return NULL;
-	/* The print format is a program in C's syntax, from a stranger, and we have no use for it.
-	 */
-	outbuf__write(&format, text.at, end - text.at);
+	outbuf__printf(&format, "name: %s%sformat:\n", name, id_line);
+	write_fields(text, &format);
 	outbuf__puts(&format, "\nprint fmt: \"\"\n");
 	if (outbuf__string(&format))
 		tep_parse_format(tracepoints->tep, &event, format.data, format.length, system);

@@ -10,13 +10,6 @@
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
 
-/* libtraceevent drops a token now and then when it refuses a format. */
-__attribute__((visibility("default"))) const char *
-__lsan_default_suppressions(void) // NOLINT: ASan's name
-{
-	return "leak:extend_token\nleak:__read_token\nleak:event_read_fields\n";
-}
-
 static void read_header(const struct recording *recording)
 {
 	struct profile profile CLEANUP(profile__exit);
