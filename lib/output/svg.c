@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The SVG: the static picture, then the whole profile, then the viewer that reads it. */
 #include <math.h>
+#include <pthread.h>
 
 #include "embed/embed.h"
 #include "output/drawing.h"
@@ -169,6 +170,42 @@ static int prepare(struct drawing *drawing, const struct output_job *job, struct
 		       paint(drawing, error);
 }
 
+/* The profile is packed on another core while the picture is drawn. Neither changes it. */
+struct packing {
+	const struct profile *profile;
+	struct outbuf element;
+	int err;
+};
+
+static void *pack(void *argument)
+{
+	struct packing *packing = argument;
+
+	packing->err = embed__write(packing->profile, &packing->element);
+	return NULL;
+}
+
+static int put_all(struct drawing *drawing, const struct output_job *job, struct outbuf *out,
+		   struct error *error)
+{
+	struct packing packing = { job->profile, .element.fd = OUTBUF_MEMORY };
+	pthread_t thread;
+	bool has_thread = !pthread_create(&thread, NULL, pack, &packing);
+	int err = prepare(drawing, job, error);
+
+	if (has_thread)
+		pthread_join(thread, NULL);
+	else
+		pack(&packing);
+	err = err ?: packing.err ?: put_picture(drawing, out);
+	if (!err) {
+		outbuf__write(out, packing.element.data, packing.element.length);
+		viewer__write(out);
+	}
+	outbuf__exit(&packing.element);
+	return err;
+}
+
 int svg__write(const struct output_job *job, struct outbuf *out, struct error *error)
 {
 	struct drawing drawing CLEANUP(drawing__exit) = {
@@ -176,12 +213,10 @@ int svg__write(const struct output_job *job, struct outbuf *out, struct error *e
 		.picture = picture__complete(job->picture),
 		.label.fd = OUTBUF_MEMORY,
 	};
-	int err = prepare(&drawing, job, error) ?: put_picture(&drawing, out);
+	int err = drawing.picture.is_static ?
+			  prepare(&drawing, job, error) ?: put_picture(&drawing, out) :
+			  put_all(&drawing, job, out, error);
 
-	if (!err && !drawing.picture.is_static) {
-		err = embed__write(job->profile, out);
-		viewer__write(out);
-	}
 	if (err)
 		return err;
 	outbuf__puts(out, "</svg>\n");

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "profile/change.h"
 
+#include <math.h>
+
 /* In standard deviations. Of unchanged frames, about 3 in 1000 go past it. */
 #define NOISE_LIMIT 3
 
@@ -61,11 +63,13 @@ struct change comparison__change(const struct comparison *comparison,
 	b = b > 0 ? b : a;
 
 	/* Had nothing changed, both sides would estimate one weight, with Poisson noise. */
-	double variance = after * b + before * a;
+	double pooled = after * b + before * a;
+	/* That is too little where a few heavy samples face light ones. */
+	double variance = fmax(pooled, after * a + before * b);
 
 	/* Shares of a fixed whole are binomial. */
 	if (comparison->normalized && variance > 0)
-		variance *= 1 - comparison__share(comparison, variance / (a + b));
+		variance *= 1 - comparison__share(comparison, pooled / (a + b));
 
 	double difference = after - before;
 	bool significant = variance > 0 &&

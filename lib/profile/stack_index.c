@@ -3,6 +3,7 @@
 
 #define RADIX_BITS 11
 #define RADIX (1U << RADIX_BITS)
+#define AHEAD 16 /* items: large profiles are bound by cache misses */
 
 /* In text input, an inlined frame can be a location of its own. */
 static bool is_left_out(const struct naming *naming, location_id location)
@@ -53,12 +54,21 @@ static int place_stacks(struct stack_index *index)
 	index->places = calloc(nr, sizeof(*index->places));
 	if (!room || !index->places)
 		return -ENOMEM;
-	for (stack_id id = nr - 1; id; id--)
-		room[stacks[id].parent] += ++room[id];
-	index->places[0].end = ++room[0];
+	for (stack_id id = 0; id < nr; id++)
+		room[id] = 1;
+	for (stack_id id = nr - 1; id; id--) {
+		if (id > AHEAD)
+			__builtin_prefetch(&room[stacks[id - AHEAD].parent]);
+		room[stacks[id].parent] += room[id];
+	}
+	index->places[0].end = room[0];
 	for (stack_id id = 1; id < nr; id++) {
 		u32 end = room[stacks[id].parent], place = end - room[id];
 
+		if (nr - id > 2 * AHEAD) {
+			__builtin_prefetch(&room[stacks[id + 2 * AHEAD].parent]);
+			__builtin_prefetch(&index->places[room[stacks[id + AHEAD].parent] - 1]);
+		}
 		index->places[place] = (struct place){ stacks[id].location, end };
 		room[stacks[id].parent] = place;
 		room[id] = end;
@@ -152,6 +162,9 @@ static bool try_sums(struct stack_index *index)
 		enum side side;
 		struct amount amount = amount_of(index, i, &side);
 
+		if (index->nr_entries - i > AHEAD)
+			__builtin_prefetch(
+				&index->profile->totals.at[index->entries[i + AHEAD].total].count);
 		sum[side].count += amount.count;
 		if (__builtin_add_overflow(sum[side].weight, amount.weight >> index->shift,
 					   &sum[side].weight))
