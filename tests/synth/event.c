@@ -105,6 +105,8 @@ void event__add(struct line *line)
 	attr->sample_id_all = 1;
 	attr->mmap = attr->mmap2 = attr->comm = attr->task = event == synth.events;
 	attr->read_format = PERF_FORMAT_ID | (event->members ? PERF_FORMAT_GROUP : 0);
+	if (line__number(line, "counts-lost", 0))
+		attr->read_format |= PERF_FORMAT_LOST;
 	for (struct event *leader = synth.events; leader < event; leader++)
 		if (leader + leader->members >= event)
 			attr->read_format |= PERF_FORMAT_GROUP;

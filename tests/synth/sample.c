@@ -76,6 +76,8 @@ static void put_read(char *list)
 	for (u32 i = 0; i <= event->members; i++) {
 		put_number(&record, parse_number(list__next(&list) ?: "0"), 8);
 		put_number(&record, event[i].id, 8);
+		if (event->attr.read_format & PERF_FORMAT_LOST)
+			put_zeros(&record, 8);
 	}
 }
 

@@ -12,6 +12,7 @@
  *             sample=LIST   fields added to id,ip,tid,time,cpu,period: callchain read raw
  *                           branches lbr regs stack weight weight-struct; "-cpu" takes one away
  *             regs=MASK stack=SIZE   imply their fields and callchain
+ *             counts-lost   PERF_FORMAT_LOST, as from Linux 6.0
  *             members=N     leads a group with the N events that follow
  *             fields=TYPE:NAME,...   makes a tracepoint; TYPE is u8..s64, charN or string
  *             print=        its print format

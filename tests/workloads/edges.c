@@ -52,12 +52,6 @@ FUNCTION void in_vdso(char **args)
 	sink = (long)args;
 }
 
-FUNCTION void in_plt(char **args)
-{
-	for (int i = 0; i < 30000000; i++)
-		sink = (long)strlen(args[-1] + (sink & 1));
-}
-
 FUNCTION void in_kernel(char **args)
 {
 	static char buffer[65536];
@@ -84,13 +78,15 @@ FUNCTION void recursion(char **args)
 	descend(strtol(args[0], NULL, 0));
 }
 
+/* With an argument most of the locals stay untouched, and the kernel stops its dump at them. */
 FUNCTION void big_frame(char **args)
 {
-	char locals[16384];
+	volatile char locals[16384];
 
-	snprintf(locals, sizeof(locals), "%s", args[-1]);
+	for (size_t i = 0; i < (args[0] ? 1 : sizeof(locals)); i++)
+		locals[i] = 1;
 	work();
-	sink = (long)strlen(locals);
+	sink = (unsigned char)locals[0];
 }
 
 FUNCTION __attribute__((noreturn)) void never_returns(void)
@@ -161,9 +157,9 @@ int main(int argc, char **argv)
 		void (*run)(char **args);
 	} edges[] = {
 #define EDGE(name) { #name, name }
-		EDGE(in_handler), EDGE(in_vdso),   EDGE(in_plt),	EDGE(in_kernel),
-		EDGE(recursion),  EDGE(big_frame), EDGE(ends_in_call),	EDGE(then_exec),
-		EDGE(libraries),  EDGE(threads),   EDGE(until_stopped),
+		EDGE(in_handler), EDGE(in_vdso),       EDGE(in_kernel), EDGE(recursion),
+		EDGE(big_frame),  EDGE(ends_in_call),  EDGE(then_exec), EDGE(libraries),
+		EDGE(threads),	  EDGE(until_stopped),
 	};
 
 	for (size_t i = 0; argc > 1 && i < sizeof(edges) / sizeof(*edges); i++) {

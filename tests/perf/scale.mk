@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: GPL-2.0-only
+check-scale: check-deps
+	$(call say,TEST,scale)$(call run_tests,tests/perf/scale.js,$(PERF))
+
+check-all: check-scale
+
+.PHONY: check-scale
