@@ -40,9 +40,7 @@ static int prepare(struct delivery *delivery, int stdout_fd, struct error *error
 {
 	struct options *options = delivery->options;
 	const char *path = options->output;
-	int err = profile__init(&delivery->baseline)		   ?:
-			  picture__check(&options->picture, error) ?:
-			  filter__check(&options->filter, error);
+	int err = profile__init(&delivery->baseline);
 
 	if (err)
 		return err;

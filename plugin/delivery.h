@@ -12,8 +12,8 @@
 struct delivery;
 
 /*
- * Checks all that can be checked before a sample is read: the output's place,
- * the patterns, the file to compare with. @stdout_fd stands for standard output.
+ * Checks all that can be checked before a sample is read: the output's place
+ * and the file to compare with. @stdout_fd stands for standard output.
  * @options must outlive the delivery. NULL on failure.
  */
 struct delivery *delivery__new(struct options *options, int stdout_fd);

@@ -79,7 +79,8 @@ static void put_group(struct outbuf *out, const struct option_row *heading, enum
 			continue;
 		if (!column) {
 			column = INDENT - 1;
-			outbuf__printf(out, "%-*s", INDENT - 1, has_main ? "  also" : heading->help);
+			outbuf__printf(out, "%-*s", INDENT - 1,
+				       has_main ? "  also" : heading->help);
 		}
 		if (row->letter)
 			snprintf(word, sizeof(word), "-%c|--%s", row->letter, row->name);

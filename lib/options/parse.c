@@ -234,7 +234,7 @@ int options__parse(struct options *options, enum options_user user, int argc, ch
 	}
 	if (options->output && !*options->output)
 		return error__set(error, -EINVAL, "--output needs the name of a file");
-	return 0;
+	return picture__check(&options->picture, error) ?: filter__check(&options->filter, error);
 }
 
 int options__pass_on(struct options *options, enum options_route route, const char *prefix,
