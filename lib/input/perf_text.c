@@ -260,6 +260,7 @@ static int read_line(struct reader *reader, struct span line)
 	if (span__starts_with(line, "#") && !heading.has_time && (!sure || is_blank(line.start[1])))
 		return read_comment(reader, line);
 	if (span__starts_with(span__trim_start(heading.rest), "PERF_RECORD_") ||
+	    span__starts_with(heading.event, "PERF_RECORD_") ||
 	    span__starts_with(line, "PERF_RECORD_"))
 		return close_sample(reader);
 	if (sure) {

@@ -31,9 +31,9 @@ static int try_event(bool cycles, bool kernel, int pages)
 		.exclude_hv = !kernel,
 	};
 	/* It learns the page size from this, and is given no way to print. */
-libperf_init(NULL);
+	libperf_init(NULL);
 
-struct perf_thread_map *threads = perf_thread_map__new_dummy();
+	struct perf_thread_map *threads = perf_thread_map__new_dummy();
 	struct perf_evsel *event = perf_evsel__new(&attr);
 	int err = ENOMEM;
 

@@ -67,9 +67,9 @@ static int read_start(struct source *source)
 				    sizeof(source->start) - source->start_size);
 
 		/* perf record --threads writes a directory. */
-		if (size < 0 && errno == EISDIR && !faccessat(source->fd, "data", F_OK, 0)) {
-			source->is_recording = true;
-			return 0;
+		if (size < 0 && errno == EISDIR) {
+			source->is_recording = !faccessat(source->fd, "data", F_OK, 0);
+			return source->is_recording ? 0 : refuse(source, EISDIR);
 		}
 		if (size < 0)
 			return refuse(source, errno);

@@ -80,7 +80,7 @@ live("a running process is recorded for a time, and runs on", (box) => {
 live("perf script record flame records stacks", (box) => {
   fs.cpSync(path.join(ROOT, "scripts/perf"), box.path("exec/scripts/so/bin"), { recursive: true });
   const env = { PERF_EXEC_PATH: box.path("exec") };
-  box.output([PERF, "script", "record", "flame", ...CLOCK, box.compile("tree.c")], { env });
+  box.output([PERF, "script", "record", "flame", "-F499", box.compile("tree.c")], { env });
 
   assertMost(folded(box, []), /;scan$/, /;main;parse;scan$/, 0.9);
 });
@@ -107,7 +107,7 @@ scenario("--off-cpu and --wall record switches, and draw the waits", (box) => {
   const options = standIn(box, box.synth(`
     event name=cpu-clock sample=callchain
     event name=context-switches sample=callchain switches
-    comm pid=100 name=app
+    comm time=1 pid=100 name=app
     ${app.mmap}
     sample time=1000 chain=${app.chain("main;work")} period=700
     sample event=context-switches time=2000 chain=${app.chain("main;rest")} period=1
