@@ -129,6 +129,10 @@ static void compose_summary(struct pen *pen)
 	compose_side(pen, AFTER);
 	if (layout->tree.comparison.normalized)
 		outbuf__puts(&pen->text, DOT "normalised");
+	if (pen->drawing->picture.flamechart && profile->timeline.shift) {
+		outbuf__puts(&pen->text, DOT "one stack in each ");
+		compose_time(&pen->text, ldexp(1, (int)profile->timeline.shift));
+	}
 	for (size_t i = 0; i < ARRAY_SIZE(facts) && !layout->tree.comparison.exists; i++) {
 		const char *fact = profile__get(profile, &profile->facts, facts[i]);
 

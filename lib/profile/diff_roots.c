@@ -2,6 +2,7 @@
 #include "profile/diff_roots.h"
 
 #include "base/outbuf.h"
+#include "profile/rebuild.h"
 
 #define DIGITS "0123456789"
 
@@ -170,17 +171,14 @@ static int lift_threads(struct matcher *matcher, enum side side)
 		threads[id] = thread;
 		if (root && thread)
 			stacks[id].location = 0;
-		else if (!stacks[stacks[id].parent].location)
-			stacks[id].parent = 0;
 	}
 	for (u32 i = 0; thread >= 0 && i < profile->totals.nr; i++) {
 		struct total *total = &profile->totals.at[i];
 
 		total->thread = threads[total->stack];
-		total->stack = stacks[total->stack].location ? total->stack : 0;
 	}
 	free(threads);
-	return thread < 0 ? thread : 0;
+	return thread < 0 ? thread : profile__prune(profile);
 }
 
 /* The name that has most of the samples of @side, if the other side lacks it. */

@@ -5,7 +5,7 @@
 
 #include "profile/change.h"
 
-/* Edits rows in place, as for profile__prune(). Returns 0 or -ENOMEM. */
+/* Both are pruned, before and after. Returns 0 or -ENOMEM. */
 int diff__match_roots(struct profile *sides[NR_SIDES]);
 
 #endif

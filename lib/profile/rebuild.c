@@ -62,6 +62,29 @@ static void blank_unused(struct array *rows, size_t size, const bool *used)
 	}
 }
 
+static int drop_stacks(struct profile *profile, const bool *used)
+{
+	stack_id *ids = calloc(profile->stacks.nr, sizeof(*ids));
+	u32 nr = 1;
+
+	if (!ids)
+		return -ENOMEM;
+	for (u32 i = 1; i < profile->stacks.nr; i++) {
+		struct stack stack = { ids[profile->stacks.at[i].parent],
+				       profile->stacks.at[i].location };
+
+		ids[i] = stack.parent;
+		if (used[i] && stack.location)
+			profile->stacks.at[ids[i] = nr++] = stack;
+	}
+	profile->stacks.nr = nr;
+	profile__unhash_stacks(profile);
+	array__for_each(total, &profile->totals)
+		total->stack = ids[total->stack];
+	free(ids);
+	return 0;
+}
+
 /* A blank thread would be a real one, the idle task, so these are removed. */
 static int drop_threads(struct profile *profile, const bool *used)
 {
@@ -75,6 +98,7 @@ static int drop_threads(struct profile *profile, const bool *used)
 			profile->threads.at[ids[i] = nr++] = profile->threads.at[i];
 	}
 	profile->threads.nr = nr;
+	table__unhash(&profile->threads);
 	array__for_each(total, &profile->totals)
 		total->thread = ids[total->thread];
 	free(ids);
@@ -83,19 +107,21 @@ static int drop_threads(struct profile *profile, const bool *used)
 
 int profile__prune(struct profile *profile)
 {
-	struct usage used = { .threads = calloc(profile->threads.nr, sizeof(bool)) };
+	struct usage used = {
+		.stacks = calloc(profile->stacks.nr, sizeof(bool)),
+		.threads = calloc(profile->threads.nr, sizeof(bool)),
+	};
 	const struct {
 		bool **used;
 		struct array *rows;
 		size_t size;
 	} tables[] = {
-		{ &used.stacks, &profile->stacks.raw, sizeof(struct stack) },
 		{ &used.locations, &profile->locations.raw, sizeof(struct location) },
 		{ &used.frames, &profile->frames.raw, sizeof(struct frame) },
 		{ &used.functions, &profile->functions.raw, sizeof(struct function) },
 		{ &used.images, &profile->images.raw, sizeof(struct image) },
 	};
-	int err = used.threads ? drop_totals(profile) : -ENOMEM;
+	int err = used.stacks && used.threads ? drop_totals(profile) : -ENOMEM;
 
 	for (size_t i = 0; i < ARRAY_SIZE(tables); i++) {
 		*tables[i].used = calloc(tables[i].rows->nr, sizeof(bool));
@@ -103,15 +129,15 @@ int profile__prune(struct profile *profile)
 	}
 	if (!err) {
 		mark_used(profile, &used);
-		err = drop_threads(profile, used.threads);
+		err = drop_stacks(profile, used.stacks) ?: drop_threads(profile, used.threads);
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(tables); i++) {
 		if (!err)
 			blank_unused(tables[i].rows, tables[i].size, *tables[i].used);
 		free(*tables[i].used);
 	}
+	free(used.stacks);
 	free(used.threads);
-	profile__unhash_stacks(profile);
 	table__unhash(&profile->totals);
 	return err;
 }

@@ -13,8 +13,9 @@
 #define STACK_DROPPED UINT32_MAX
 
 /*
- * Removes dropped totals, and blanks the rows that no other refers to. @profile
- * is then fit only to be merged into another. Returns 0 or -ENOMEM.
+ * Removes dropped totals, takes location 0 out of the stacks, and removes or blanks
+ * the rows that no other refers to. @profile is then fit only to be merged into
+ * another. Returns 0 or -ENOMEM.
  */
 int profile__prune(struct profile *profile);
 

@@ -60,7 +60,7 @@ scenario("notices and the partial mark are drawn", (box) => {
     ${app.mmap}
     sample event=cycles:u chain=${app.chain("main")} repeat=3
     sample event=instructions:u chain=${app.chain("main")}`);
-  const notice = (args) => xpath(box.flameOk(data, args).bytes, "string(//*[@class='notice'])");
+  const notice = (args) => xpath(box.flameOk(data, args).bytes, "string(//*[@id='picture'])");
 
   assert.match(notice(["--static"]), /25\.0% of the samples are left out.*instructions:u/);
   assert.doesNotMatch(notice([]), /left out/);

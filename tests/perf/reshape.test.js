@@ -39,7 +39,7 @@ scenario("filters change the stored profile", (box) => {
     "app;run": 1,
   });
 
-  const svg = box.write("a.svg", box.flameOk(data, ["--focus=idle", "--rename=idle=wait"]).bytes);
+  const svg = box.write("a.svg", box.flameOk(data, ["--focus=wait", "--rename=idle=wait"]).bytes);
   assert.equal(box.output([COMMAND, svg, "--format=folded"]), "app;main;wait 2000\n");
 
   const { status, stdout, stderr } = box.flame(data, ["--focus", "absent"]);

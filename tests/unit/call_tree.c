@@ -246,6 +246,9 @@ TEST(filters_see_inlined_frames_and_keep_the_timeline_in_step)
 				samples[nr++] = samples[i];
 		}
 		CU_ASSERT_EQUAL(filter__apply(&filter, &profile, &error), nr ? 0 : -ENODATA);
+		for (stack_id id = 1; id < profile.stacks.nr; id++)
+			CU_ASSERT(profile.stacks.at[id].location &&
+				  profile.stacks.at[id].parent < id);
 		CU_ASSERT_EQUAL_FATAL(profile.timeline.moments.nr, nr);
 		if (nr)
 			check_folded(&profile, samples, nr, false);
