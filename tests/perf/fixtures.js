@@ -31,3 +31,6 @@ export const unusedPid = () => randomInt(1 << 23, 1 << 30);
 export function seeded(seed) {
 	return (limit) => (seed = (seed * 48271) % 0x7fffffff) % limit;
 }
+
+export const shellWords = (command) =>
+	command.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { FOLDED, SMALL, small, smallApp } from './fixtures.js';
+import { FOLDED, shellWords, SMALL, small, smallApp } from './fixtures.js';
 import { parseFolded, scenario, total } from './harness.js';
 
 const COUNTS = [...FOLDED, '--weight=samples'];
@@ -61,14 +61,13 @@ scenario('Ctrl-C on a pipe loses neither queued samples nor those still to come'
 scenario(
 	'Ctrl-C on perf record | perf script draws every sample that was recorded',
 	async (box) => {
-		const words = (command) => command.map((word) => `'${word}'`).join(' ');
 		const record = [
 			...box.recordCommand(['-g', '-o', '-']),
 			box.compile('edges.c'),
 			'until_stopped',
 			'busy',
 		];
-		const pipeline = `trap : INT; ${words(record)} | tee -i saved | ${words(box.flameCommand('-', COUNTS))}`;
+		const pipeline = `trap : INT; ${shellWords(record)} | tee -i saved | ${shellWords(box.flameCommand('-', COUNTS))}`;
 		const run = box.start(['sh', '-c', pipeline]);
 		await until(run, () => run.seen.stderr.includes('busy'));
 		run.signal('SIGINT');

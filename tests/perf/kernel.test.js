@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Kernel code, modules, BPF programs and the idle task. Synthetic recordings only.
 import assert from 'node:assert/strict';
-import { FOLDED, smallApp } from './fixtures.js';
-import { scenario, total } from './harness.js';
+import { FOLDED, SMALL, small, smallApp } from './fixtures.js';
+import { assertNotice, parseFolded, scenario, total } from './harness.js';
 
 const MODULE = '0xffffffffc0000';
 const IRQ = 'asm_common_interrupt;common_interrupt;handle_irq';
@@ -77,6 +77,13 @@ scenario('a sample of the hypervisor is kept', (box) => {
 		`event sample=callchain\n${app.exec}\nsample chain=hv,0x1234\nsample chain=${app.chain('main')}`,
 	);
 	assert.equal(total(box.counts(data)), 2);
+});
+
+scenario('samples of a guest, which perf leaves out, do not go in silence', (box) => {
+	const data = small(box, { more: 'sample chain=guest,0xffffffff81000010 repeat=300' });
+	const result = box.flameOk(data, [...FOLDED, '--weight=samples']);
+	assert.deepEqual(parseFolded(result.stdout), SMALL);
+	assertNotice(result, 75, /guest/);
 });
 
 const IDLE_LOOP = 'cpu_startup_entry;do_idle';

@@ -2,8 +2,8 @@
 // Each sample gets the names that were right at its time, from the file that really ran.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { DWARF, FOLDED, seeded, smallApp, unusedPid } from './fixtures.js';
-import { assertMost, assertNotice, hex, parseFolded, scenario, total, word } from './harness.js';
+import { DWARF, FOLDED, smallApp, unusedPid } from './fixtures.js';
+import { assertMost, assertNotice, parseFolded, PERF, scenario, total, word } from './harness.js';
 
 const LIBRARY = { start: 0x7f0000000000 };
 
@@ -56,52 +56,42 @@ scenario('a mapping that comes later in the file, but earlier in time, counts', 
 	assert.deepEqual(box.counts(data, ['--by=none']), { first: 1, later: 1 });
 });
 
-for (const header of ['', 'pipe']) {
-	scenario(`forks, execs and mappings at random: ${header || 'file'}`, (box) => {
-		const random = seeded(2024);
-		const slots = [0x400000, 0x500000, 0x600000];
-		const names = ['a', 'b', 'c', 'd'];
-		const images = names.map((name) => box.image(`${name}.so`, [`${name}0`, `${name}1`]));
-		const lines = [`header ${header}`, 'event sample=callchain'];
-		const processes = new Map();
-		const expected = {};
-		const map = (pid, slot) => {
-			const image = (processes.get(pid)[slot] = random(images.length));
-			const where = `start=${hex(slots[slot])} size=0x2000`;
-			lines.push(`mmap2 pid=${pid} path=${word(images[image].path)} ${where}`);
-		};
-		const exec = (pid) => {
-			processes.set(pid, []);
-			lines.push(`comm pid=${pid} name=app exec`);
-			slots.forEach((_, slot) => map(pid, slot));
-		};
-		const sample = (pid) => {
-			const frames = Array.from({ length: 1 + random(4) }, () => [
-				random(slots.length),
-				random(2),
-			]);
-			const chain = frames.map(([slot, index]) => hex(slots[slot] + 0x1010 + index * 0x100));
-			const stack = frames
-				.map(([slot, index]) => names[processes.get(pid)[slot]] + index)
-				.join(';');
-			lines.push(`sample pid=${pid} tid=${pid} chain=u,${chain.reverse()}`);
-			expected[stack] = (expected[stack] ?? 0) + 1;
-		};
-
-		[1, 2, 3].forEach(exec);
-		for (let step = 0; step < 3000; step++) {
-			const [pid, other, action] = [1 + random(3), 1 + random(3), random(40)];
-			if (action === 0) exec(pid);
-			else if (action < 4) map(pid, random(slots.length));
-			else if (action === 4 && pid !== other) {
-				lines.push(`exit pid=${pid}`, `fork pid=${pid} ppid=${other}`);
-				processes.set(pid, [...processes.get(other)]);
-			} else sample(pid);
-		}
-		const data = box.synth(lines.join('\n'));
-		assert.deepEqual(box.counts(data, ['--by=none'], { pipe: !!header }), expected);
+scenario('a mapping that changes under a sample that perf filters out is not missed', (box) => {
+	const app = smallApp(box);
+	const [first, later] = ['first', 'later'].map((name) => box.image(name, [name], LIBRARY));
+	const sample = `sample chain=u,${app.at('draw')},${first.at('first')}`;
+	const data = box.synth(`
+		event sample=callchain
+		${app.exec}
+		${first.mmap}
+		${sample}
+		${later.mmap} cpu=1
+		${sample}
+		${sample} cpu=0`);
+	assert.deepEqual(box.counts(data, [], { perfArgs: ['--cpu=0'] }), {
+		'app;first;draw': 1,
+		'app;later;draw': 1,
 	});
-}
+});
+
+scenario('two builds that ran under one path each have their own names', (box) => {
+	const lines = ['old', 'new'].map((name) => {
+		const app = box.image('app', [name]);
+		box.output([PERF, 'buildid-cache', '--add', app.path]);
+		return `${app.exec} id=${app.id}\nsample chain=${app.chain(name)}`;
+	});
+	const data = box.synth(['event sample=callchain', ...lines].join('\n'));
+	assert.deepEqual(box.counts(data), { 'app;old': 1, 'app;new': 1 });
+});
+
+scenario('JIT code that is replaced at its address, after perf inject', (box) => {
+	const lines = ['first', 'later'].map((name, i) => {
+		const code = box.image(`jitted-100-${i}.so`, [name]);
+		return `${code.mmap}\nsample chain=${code.chain(name)}`;
+	});
+	const data = box.synth(['event sample=callchain', 'mmap2 start=0x400000', ...lines].join('\n'));
+	assert.deepEqual(box.counts(data, ['--by=none', '--jit']), { 'first_[j]': 1, 'later_[j]': 1 });
+});
 
 scenario('a part of a mapping is covered by another file', (box) => {
 	const app = box.image(

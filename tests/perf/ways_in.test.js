@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { DWARF, FOLDED, SMALL, small, smallApp } from './fixtures.js';
+import { DWARF, FOLDED, shellWords, SMALL, small, smallApp } from './fixtures.js';
 import {
 	assertMost,
 	BUILD,
@@ -95,10 +95,9 @@ for (const flags of [
 for (const flags of [['-g'], DWARF]) {
 	scenario(`perf record ${flags.join(' ')} -o - | perf script`, (box) => {
 		const record = [...box.recordCommand([...flags, '-o', '-']), box.compile('tree.c')];
-		const words = (command) => command.map((word) => `'${word}'`).join(' ');
 		const flame = box.flameCommand('-', FOLDED);
 		const stacks = parseFolded(
-			box.output(['sh', '-c', `${words(record)} | tee saved | ${words(flame)}`]),
+			box.output(['sh', '-c', `${shellWords(record)} | tee saved | ${shellWords(flame)}`]),
 		);
 		assertMost(stacks, /;draw$/, /;main;render;layout;measure;draw$/);
 		assert.deepEqual(stacks, box.folded('saved'));

@@ -31,8 +31,8 @@
  *   switch    out preempt; with other=PID (and other-tid=) it is CPU-wide
  *   round
  *   bytes     hex=   anything at all, as it is
- *   sample    chain=LIST    innermost first; k, u and hv are the context markers
- *             ip= mode=k|u|hv   default: from the chain
+ *   sample    chain=LIST    innermost first; k, u, hv and guest are the context markers
+ *             ip= mode=MARKER   default: from the chain
  *             period= weight= read=LIST branches=FROM,TO,... .FIELD=VALUE
  *             regs=LIST abi= stack=HEX stack-file=PATH
  *             repeat=N      with a round now and then. ADDRESS*N in the chain steps through N
