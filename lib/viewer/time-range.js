@@ -20,8 +20,15 @@ export function hasTimeViews({ timeline, labels, strings }) {
 	return timeline.length > 0 && !labels.key.some((key) => strings[key] === 'side');
 }
 
+/** Whether a weight is time on or off the CPU. @param {import('./decode.js').Profile} profile @param {number} event */
+export function isClockEvent({ events, strings }, event) {
+	return (
+		strings[events.unit[event]] === 'nanoseconds' && strings[events.measure[event]] === 'period'
+	);
+}
+
 /**
- * By event, the usual time from one sample of a thread to its next.
+ * By event, the usual time from one sample of a running thread to its next.
  *
  * @param {import('./decode.js').Profile} profile @param {Uint8Array} off
  */
@@ -39,7 +46,7 @@ function sampleGaps({ timeline, totals, threads, events }, off) {
 			gaps[event].push((time[entry] - time[before]) / (count[before] || 1));
 		latest.set(track, entry);
 	}
-	return gaps.map((all) => Float64Array.from(all).sort()[all.length >> 1] ?? 1e6);
+	return gaps.map((all) => Float64Array.from(all).sort()[all.length >> 2] ?? 1e6);
 }
 
 /** @param {import('./decode.js').Profile} profile */
@@ -54,14 +61,16 @@ export function timeAxis(profile) {
 			images.kind[locations.image[stacks.location[totals.stack[row]]]] === IMAGE_OFF_CPU
 		);
 	const gaps = sampleGaps(profile, off);
+	const isClock = gaps.map((_, event) => isClockEvent(profile, event));
 	const start = timeline.time.slice();
 	const length = weight.slice();
 	const slice = shift ? 2 ** shift : Infinity;
 	let end = 0;
 	for (let entry = 0; entry < start.length; entry++) {
+		const event = totals.event[total[entry]];
 		if (untimed) start[entry] = end;
-		else if (!off[total[entry]])
-			length[entry] = Math.min(slice, count[entry] * gaps[totals.event[total[entry]]]);
+		else if (!isClock[event]) length[entry] = count[entry] * gaps[event];
+		if (!untimed && !off[total[entry]]) length[entry] = Math.min(slice, length[entry]);
 		end = Math.max(end, start[entry] + (length[entry] || +!untimed));
 	}
 	const axis = { start, length, off, end: end || 1 };

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The activity strip, and the tracks of threads or CPUs that it opens into.
-import { formatShare, formatTime } from './format.js';
-import { eventOf, formatWeight, markedTotals, model, remember } from './model.js';
+import { formatShare } from './format.js';
+import { formatWeight, markedTotals, model, remember } from './model.js';
 import { fitLabel } from './paint.js';
 import { parseRows, setState, state } from './state.js';
 import { RULER_HEIGHT, linearArea } from './time-canvas.js';
-import { secondsText, timeAxis, timeBins, timeTracks } from './time-range.js';
+import { isClockEvent, secondsText, timeAxis, timeBins, timeTracks } from './time-range.js';
 
 export const STRIP_BOTTOM = RULER_HEIGHT + 34;
 export const TRACK_HEIGHT = 20;
@@ -64,19 +64,16 @@ export function peakOf(values) {
  * @param {Activity} activity @param {number} bin @param {number} step The time in a bin.
  */
 export function describeActivity({ on, off, marked }, bin, step) {
-	const isClock =
-		eventOf(model.event).unit === 'nanoseconds' && eventOf(model.event).measure === 'period';
-	const isTime = isClock && state.weight !== 'samples';
-	const rate = (/** @type {number} */ weight) =>
-		`${formatWeight((weight * 1e9) / step)} a second`;
+	const isTime = isClockEvent(model.profile, model.event) && state.weight !== 'samples';
+	/** @param {number} weight @param {string} whole */
+	const rate = (weight, whole) =>
+		isTime
+			? `${formatShare(weight, step, 0)} of ${whole}`
+			: `${formatWeight((weight * 1e9) / step)} a second`;
 	return [
-		isTime ? `${formatShare(on[bin], step, 0)} of a CPU` : rate(on[bin]),
-		off[bin]
-			? `Off CPU: ${isTime ? `${formatTime(off[bin])} in ${formatTime(step)}` : 'yes'}`
-			: '',
-		marked[bin]
-			? `Highlighted: ${isTime ? `${formatShare(marked[bin], step, 0)} of the time` : rate(marked[bin])}`
-			: '',
+		on[bin] || !off[bin] ? rate(on[bin], 'a CPU') : '',
+		off[bin] ? `Off CPU${isTime ? `: ${rate(off[bin], 'the time')}` : ''}` : '',
+		marked[bin] ? `Highlighted: ${rate(marked[bin], 'the time')}` : '',
 	];
 }
 

@@ -3,7 +3,7 @@
 import { button, div, html, refill, span } from './dom.js';
 import { formatShare, formatTime } from './format.js';
 import { addKey } from './keys.js';
-import { model, remember } from './model.js';
+import { markedTotals, model, remember } from './model.js';
 import { rowHeight } from './paint.js';
 import { setState, state } from './state.js';
 import { RULER_HEIGHT, TimeCanvas } from './time-canvas.js';
@@ -170,6 +170,26 @@ export class TimeViews {
 			: 'Drag to see a range of time';
 	}
 
+	legend() {
+		/** @param {string} colour @param {string} text */
+		const entry = (colour, text) =>
+			span(
+				'key muted',
+				html('span', { class: 'swatch', style: `background:var(--${colour})` }),
+				text,
+			);
+		const { matches, symbols, selected } = model;
+		const hasSpans = remember('has spans', [model.profile], () =>
+			timeAxis(model.profile).off.includes(1),
+		);
+		return this.untimed
+			? []
+			: [
+					markedTotals() && entry('match', matches ? 'matches' : symbols.name[selected]),
+					hasSpans && this.mode !== 'heat' && entry('idle', 'off CPU'),
+				];
+	}
+
 	threadChooser() {
 		const { threads, thread } = chartThreads();
 		const listed = threads.filter((other, at) => at < MOST_LISTED_THREADS || other === thread);
@@ -198,6 +218,7 @@ export class TimeViews {
 			div('tabs', ...tabs),
 			this.isChart && this.threadChooser(),
 			span('hint muted', this.hint()),
+			...this.legend(),
 			...this.caveats(),
 			hasRange &&
 				state.versus !== 'rest' &&

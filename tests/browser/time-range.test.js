@@ -14,13 +14,13 @@ function profileOf(entries, more = {}) {
 	const column = (at, scale = 1) =>
 		Float64Array.from(entries, (entry) => (entry[at] ?? 1) * scale);
 	return {
-		strings: [''],
+		strings: ['', 'nanoseconds', 'period'],
 		images: { kind: [0, IMAGE_OFF_CPU] },
 		locations: { image: [0, 0, 1] },
 		stacks: { location: [0, 1, 2] },
 		threads: { length: 2 },
 		labels: { key: [0] },
-		events: { name: [0] },
+		events: { name: [0], unit: [1], measure: [2] },
 		totals: { length: 2, stack: [1, 2], thread: [1, 1], event: [0, 0] },
 		timeline: {
 			length: entries.length,
@@ -73,6 +73,12 @@ test('bins hold each entry over the time that it stands for, and lose nothing', 
 		[0, 0, 0, 0],
 		[0.25, 0.25, 0.25, 0.25],
 	]);
+});
+
+test('a sample of any other event is as long as the usual gap, and not as a pause', () => {
+	const cycles = { ...napper, strings: ['', 'cycles', 'period'] };
+	cycles.timeline = profileOf([0, 2, 4, 50, 52].map((ms) => [ms, RUNS, 777])).timeline;
+	assert.deepEqual([...time.timeAxis(cycles).length], Array(5).fill(2 * MS));
 });
 
 test('lines of text are laid end to end, as wide as they weigh', () => {
