@@ -81,7 +81,7 @@ export class TimeCanvas {
 	fill(colour, [x, y, width, height], alpha = 1) {
 		const { pen } = this;
 		pen.fillStyle = this.ink[colour] ?? colour;
-		pen.globalAlpha = Math.min(alpha, 1);
+		pen.globalAlpha = alpha;
 		pen.fillRect(x, y, width, height);
 		pen.globalAlpha = 1;
 	}
@@ -113,18 +113,17 @@ export class TimeCanvas {
 	 */
 	mark(area, range, baseline) {
 		const { pen } = this;
-		const outlines = [baseline, range].map((interval) =>
-			interval ? area.boxesOf(interval) : [],
-		);
-		pen.save();
-		for (const [x, y, width, height] of outlines.flat()) {
-			const others = new Path2D();
-			others.rect(0, 0, this.width, this.height);
-			others.rect(x, y, width, height);
-			pen.clip(others, 'evenodd');
+		const intervals = [baseline, range];
+		const outlines = intervals.map((interval) => (interval ? area.boxesOf(interval) : []));
+		const clear = intervals
+			.flatMap((interval) => (interval ? [interval] : []))
+			.sort((a, b) => a[0] - b[0]);
+		let veiled = 0;
+		for (const [from, to] of range ? [...clear, [Infinity, Infinity]] : []) {
+			if (veiled < from)
+				for (const box of area.boxesOf([veiled, from])) this.fill('bg', box, 0.6);
+			veiled = Math.max(veiled, to);
 		}
-		if (range) this.fill('bg', area.box, 0.6);
-		pen.restore();
 		pen.lineWidth = 1.5;
 		outlines.forEach((boxes, isRange) => {
 			pen.strokeStyle = isRange ? this.ink.accent : this.ink.text;

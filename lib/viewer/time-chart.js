@@ -109,12 +109,24 @@ export function drawChart(canvas, shown, top, scroll, zoom) {
 		const width = Math.min(box[2], (to - shown[0]) / grain) - x;
 		const drawn = width > 3 ? width - 1 : Math.max(width, 0.7);
 		const isMatch = model.matches?.[symbol];
-		const alpha = model.matches && !isMatch ? 0.55 : 1;
-		canvas.fill((fills[symbol] ??= symbolFill(symbol)), [12 + x, y, drawn, row - 1], alpha);
+		const isDimmed = model.matches && !isMatch;
+		canvas.fill(
+			(fills[symbol] ??= symbolFill(symbol)),
+			[12 + x, y, drawn, row - 1],
+			isDimmed ? 0.4 : 1,
+		);
 		if (width <= 20) return;
 		const label = fitLabel(symbols.name[symbol], width - 7);
-		canvas.write(label, x + 16, y + row / 2, isMatch ? '#fff' : '#000');
+		canvas.write(label, x + 16, y + row / 2, isDimmed ? 'text' : isMatch ? '#fff' : '#000');
 	});
+	if (!fills.length)
+		canvas.write(
+			'This thread has no samples here.',
+			canvas.width / 2,
+			top + 40,
+			'muted',
+			'center',
+		);
 	canvas.pen.font = font;
 	canvas.fill('bg', [0, 0, canvas.width, top]);
 	if (!untimed) canvas.ruler(box, shown);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The heat map: seconds across, the offset within the second up. What recurs lines up.
+import { html } from './dom.js';
 import { formatTime } from './format.js';
+import { remember } from './model.js';
 import { RULER_HEIGHT, clampTo } from './time-canvas.js';
 import { intervalText } from './time-range.js';
 import { activityOf, describeActivity, peakOf } from './time-tracks.js';
@@ -11,33 +13,67 @@ const HEAT_LEFT = 68;
 export const HEAT_HEIGHT = RULER_HEIGHT + HEAT_ROWS * HEAT_CELL + 8;
 
 /**
- * @param {import('./time-canvas.js').TimeCanvas} canvas @param {number} end
- * @returns {import('./time-canvas.js').TimeArea[]}
+ * A pixel for each cell.
+ *
+ * @param {import('./time-tracks.js').Activity} activity
+ * @param {Record<string, string>} ink
  */
-export function drawHeat(canvas, end) {
+function heatPicture({ on, off, marked }, ink) {
+	const picture = html('canvas', { width: on.length / HEAT_ROWS, height: HEAT_ROWS });
+	const pen = /** @type {CanvasRenderingContext2D} */ (picture.getContext('2d'));
+	// On and off the CPU add up to a constant, which would show nothing.
+	const heat = peakOf(on) ? on : off;
+	const [peak, mostMarked] = [peakOf(heat), peakOf(marked)];
+	/** @param {string} colour @param {(bin: number) => number} opacity */
+	function coat(colour, opacity) {
+		pen.fillStyle = ink[colour];
+		for (let bin = 0; bin < on.length; bin++) {
+			const alpha = opacity(bin);
+			if (!alpha) continue;
+			pen.globalAlpha = Math.min(1, alpha);
+			pen.fillRect(Math.floor(bin / HEAT_ROWS), HEAT_ROWS - 1 - (bin % HEAT_ROWS), 1, 1);
+		}
+	}
+	coat('panel', (bin) => +!heat[bin]);
+	// Under a highlight the heat is grey, or the two could not be told apart.
+	coat(mostMarked ? 'idle' : 'warm', (bin) => heat[bin] && 0.2 + (1.5 * heat[bin]) / peak);
+	if (mostMarked) coat('match', (bin) => marked[bin] && 0.1 + (0.9 * marked[bin]) / mostMarked);
+	else coat('hot', (bin) => (heat[bin] / peak) ** 2);
+	return picture;
+}
+
+/**
+ * @param {import('./time-canvas.js').TimeCanvas} canvas
+ * @param {import('./time-range.js').Interval} shown Widened to whole columns.
+ * @returns {import('./time-canvas.js').TimeArea}
+ */
+export function drawHeat(canvas, [since, until]) {
 	const room = Math.max(2, canvas.width - HEAT_LEFT - 12);
 	// A column is ten times longer for as long as it would be thinner than a pixel.
-	const period = 10 ** Math.max(9, Math.ceil(Math.log10(end / room)));
+	const period = 10 ** Math.max(9, Math.ceil(Math.log10((until - since) / room)));
 	const step = period / HEAT_ROWS;
-	const columns = Math.ceil(end / period);
+	const origin = since - (since % period);
+	const columns = Math.ceil((until - origin) / period);
+	/** @type {import('./time-range.js').Interval} */
+	const whole = [origin, origin + columns * period];
 	const wide = Math.min(100, room / columns);
 	const height = HEAT_ROWS * HEAT_CELL;
 	const bottom = RULER_HEIGHT + height;
 	const box = [HEAT_LEFT, RULER_HEIGHT, columns * wide, height];
-	const [activity] = activityOf([0, columns * period], columns * HEAT_ROWS);
-	const { on, off, marked } = activity;
-	// On and off the CPU add up to a constant, which would show nothing.
-	const heat = peakOf(on) ? on : off;
-	const peak = peakOf(heat);
-	const mostMarked = peakOf(marked);
-	const isMarked = mostMarked > 0;
+	const edge = (/** @type {number} */ column) => Math.round(HEAT_LEFT + column * wide);
+	const [activity] = activityOf(whole, columns * HEAT_ROWS);
 
-	/** The cells [from, to) of one column. @param {number} column @param {number} from @param {number} to */
-	function cells(column, from, to) {
-		const [left, right] = [column, column + 1].map((edge) =>
-			Math.round(HEAT_LEFT + edge * wide),
-		);
-		return [left, bottom - to * HEAT_CELL, right - left, (to - from) * HEAT_CELL];
+	const picture = remember('heat', [activity, canvas.ink.bg], () =>
+		heatPicture(activity, canvas.ink),
+	);
+	canvas.pen.imageSmoothingEnabled = false;
+	canvas.pen.drawImage(picture, HEAT_LEFT, RULER_HEIGHT, columns * wide, height);
+	for (let column = 1; wide > 8 && column < columns; column++)
+		canvas.fill('bg', [edge(column), RULER_HEIGHT, 1, height]);
+	canvas.ruler(box, whole);
+	for (const part of [0, 0.2, 0.4, 0.6, 0.8]) {
+		const label = `+${part && formatTime(part * period)}`;
+		canvas.write(label, HEAT_LEFT - 6, bottom - 5 - part * height, 'muted', 'right');
 	}
 
 	/** @param {number} x @param {number} y */
@@ -46,50 +82,33 @@ export function drawHeat(canvas, end) {
 		return column * HEAT_ROWS + clampTo(Math.floor((bottom - y) / HEAT_CELL), 0, HEAT_ROWS - 1);
 	}
 
-	for (let bin = 0; bin * step < end; bin++) {
-		const cell = cells(Math.floor(bin / HEAT_ROWS), bin % HEAT_ROWS, (bin % HEAT_ROWS) + 1);
-		const level = heat[bin] / (peak || 1);
-		cell[2] -= +(wide > 8);
-		canvas.fill('panel', cell);
-		// Under a highlight the heat is grey, or the two could not be told apart.
-		if (level) canvas.fill(isMarked ? 'idle' : 'warm', cell, 0.15 + 1.5 * level);
-		if (!isMarked) canvas.fill('hot', cell, level ** 2);
-		if (marked[bin]) canvas.fill('match', cell, 0.1 + (0.9 * marked[bin]) / mostMarked);
-	}
-	canvas.ruler(box, [0, columns * period]);
-	for (let fifth = 0; fifth < 5; fifth++)
-		canvas.write(
-			fifth ? `+${formatTime((fifth * period) / 5)}` : '+0',
-			HEAT_LEFT - 6,
-			bottom - 5 - (fifth * height) / 5,
-			'muted',
-			'right',
-		);
+	/** @type {import('./time-canvas.js').TimeArea['at']} */
+	const at = (x, y) => [origin + binAt(x, y) * step, origin + (binAt(x, y) + 1) * step];
 
-	return [
-		{
-			box,
-			at: (x, y) => [binAt(x, y) * step, (binAt(x, y) + 1) * step],
-			boxesOf([from, to]) {
-				const boxes = [];
-				for (
-					let column = Math.floor(from / period);
-					column < Math.min(columns, to / period);
-					column++
-				) {
-					const row = (/** @type {number} */ time) =>
-						clampTo(time / step - column * HEAT_ROWS, 0, HEAT_ROWS);
-					boxes.push(cells(column, row(from), row(to)));
-				}
-				return boxes;
-			},
-			describe(x, y) {
-				const bin = binAt(x, y);
-				return [
-					`${intervalText([bin * step, (bin + 1) * step])} s`,
-					...describeActivity(activity, bin, step),
-				];
-			},
+	return {
+		box,
+		at,
+		boxesOf(interval) {
+			const [from, to] = interval.map((time) =>
+				clampTo((time - origin) / period, 0, columns),
+			);
+			const boxes = [];
+			for (let column = Math.floor(from); from < to && column < to; column++) {
+				const [low, high] = [from, to].map(
+					(place) => clampTo(place - column, 0, 1) * height,
+				);
+				boxes.push([
+					edge(column),
+					bottom - high,
+					edge(column + 1) - edge(column),
+					high - low,
+				]);
+			}
+			return boxes;
 		},
-	];
+		describe: (x, y) => [
+			`${intervalText(at(x, y))} s`,
+			...describeActivity(activity, binAt(x, y), step),
+		],
+	};
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The activity strip, and the tracks of threads or CPUs that it opens into.
-import { formatShare } from './format.js';
+import { formatCount, formatShare } from './format.js';
 import { formatWeight, markedTotals, model, remember } from './model.js';
 import { fitLabel } from './paint.js';
 import { parseRows, setState, state } from './state.js';
@@ -160,7 +160,11 @@ export function drawTracks(canvas, shown, ids = [], byCpu = false, scroll = 0) {
 	drawBars(canvas, 'match', strip, all.marked, peak);
 	canvas.ruler(strip, shown);
 	if (ids.length)
-		canvas.write(`${ids.length} ${byCpu ? 'CPU' : 'thread'}${ids[1] >= 0 ? 's' : ''}`, 12, 34);
+		canvas.write(
+			`${formatCount(ids.length)} ${byCpu ? 'CPU' : 'thread'}${ids[1] >= 0 ? 's' : ''}`,
+			12,
+			34,
+		);
 
 	const bottom = ids.length ? canvas.height - 4 : STRIP_BOTTOM;
 	const plot = linearArea([left, RULER_HEIGHT, width, bottom - RULER_HEIGHT], shown, (x, y) => {

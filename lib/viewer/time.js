@@ -212,7 +212,6 @@ export class TimeViews {
 		);
 		const hasRange = !this.untimed && !!parseInterval(state.range);
 		const zoomKey = this.zoomKey();
-		const canZoom = this.mode !== 'heat';
 		refill(
 			this.bar,
 			div('tabs', ...tabs),
@@ -227,13 +226,11 @@ export class TimeViews {
 				),
 			hasRange &&
 				button('Pin as baseline', 'Then drag another range (p)', () => this.pinBaseline()),
-			canZoom &&
-				hasRange &&
+			hasRange &&
 				!this.isChart &&
 				state.window !== state.range &&
 				button('Zoom in', 'Or Ctrl and the wheel', () => setState({ window: state.range })),
-			canZoom &&
-				state[zoomKey] &&
+			state[zoomKey] &&
 				button('Zoom out', 'To the whole recording', () => setState({ [zoomKey]: '' })),
 		);
 		this.element.classList.toggle('fills', this.isChart);
@@ -268,7 +265,7 @@ export class TimeViews {
 		const charts = this.isChart
 			? [drawChart(canvas, this.shown(), chartTop, scrollTop, zoom)]
 			: [];
-		let plots = mode === 'heat' ? drawHeat(canvas, end) : [];
+		let plots = mode === 'heat' ? [drawHeat(canvas, this.shown())] : [];
 		if (mode !== 'heat' && !untimed)
 			plots = drawTracks(
 				canvas,

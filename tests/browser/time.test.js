@@ -103,6 +103,8 @@ viewerTest('the heat map has seconds across and their offsets up', async (open, 
 	assert.equal(await tooltipAt(viewer, cell(3, 800)), '3.8-3.82 s 100% of a CPU');
 	await drag(viewer, cell(4, 580), cell(3, 500));
 	assert.deepEqual(await samples(viewer, 'parse compile collect'), [500, 600, 200]);
+	await viewer.button('Zoom in');
+	assert.equal(await tooltipAt(viewer, cell(1, 200)), '4.2-4.22 s 200% of a CPU');
 });
 
 viewerTest('tracks show each thread or CPU, zoom, and choose a thread', async (open, box) => {
