@@ -70,6 +70,12 @@ static int write_result(int perf_status)
 
 	progress__show("reading debug info");
 
+	if (run.nr_seen && !run.folder.nr_samples && !partial) {
+		message("no samples to draw: perf's filters (--pid, --comms, --time and the like) left out all %" PRIu64,
+			run.nr_seen);
+		return STATUS_FAILED;
+	}
+
 	int status = folder__finish(&run.folder, partial, &error);
 
 	if (status) {

@@ -68,6 +68,7 @@ int folder__init(struct folder *folder, const struct options *options, const str
 	folder->images = (struct images){
 		.profile = profile,
 		.recording = recording,
+		.survey = &folder->survey,
 		.paths = &folder->paths,
 		.symbolizer = symbolizer__new(&folder->paths, !options->view.no_inline,
 					      wants_debug_info(&options->view)),
@@ -75,7 +76,9 @@ int folder__init(struct folder *folder, const struct options *options, const str
 	stacks__init(&folder->stacks, &folder->sites,
 		     machine_fact(folder, FEATURE_ARCH, folder->host.machine),
 		     header__lbr_depth(recording));
-	return folder->images.symbolizer ? sites__init(&folder->sites, &folder->images) : -ENOMEM;
+	return folder->images.symbolizer ?
+		       sites__init(&folder->sites, &folder->images, args->kallsyms) :
+		       -ENOMEM;
 }
 
 static int find_labels(struct folder *folder, const struct source *source,

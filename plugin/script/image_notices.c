@@ -24,7 +24,7 @@ static const struct wording {
 		      "Bring the recorded one with perf archive or --symfs, or record again", 0 },
 	[NO_FRAME_POINTERS] = { "frame-pointers",
 				"of the stacks end at their first function, as they do without frame pointers",
-				"Build with -fno-omit-frame-pointer, or record with: perf record --call-graph dwarf",
+				"Build with -fno-omit-frame-pointer (Java: -XX:+PreserveFramePointer), or record with: perf record --call-graph dwarf",
 				10 },
 	[NO_SYMBOLS] = { "symbols", "of the profile is in code without symbols",
 			 "Install its debug package, set DEBUGINFOD_URLS, or bring the files with perf archive or --symfs",

@@ -30,8 +30,8 @@ static void recorded_build_id(const struct images *images, const char *path,
 			      char text[BUILD_ID_TEXT_SIZE])
 {
 	const struct recording *recording = images->recording;
-	bool in_records = recording->build_ids_in_mmaps || recording->pipe_format ||
-			  recording__is_live(recording);
+	bool in_records = recording->build_ids_in_mmaps || images->survey->saw_build_ids ||
+			  recording->pipe_format || recording__is_live(recording);
 
 	if (!header__build_id(recording, path, text))
 		build_id__format(text, al->buildid, in_records || module ? al->buildid_size : 0);

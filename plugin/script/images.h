@@ -22,10 +22,11 @@ struct mapped_file {
 	image_id image; /* 0 if it is left to perf */
 };
 
-/* Set the first four members, which stay the caller's, and leave the rest zero. */
+/* Set the first five members, which stay the caller's, and leave the rest zero. */
 struct images {
 	struct profile *profile;
 	const struct recording *recording;
+	const struct survey *survey;
 	const struct search_paths *paths;
 	struct symbolizer *symbolizer;
 	TABLE(struct perf_name) names;

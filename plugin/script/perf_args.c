@@ -13,6 +13,7 @@ enum meaning {
 	INPUT,
 	SYMFS,
 	VMLINUX,
+	KALLSYMS,
 	INLINE,
 	NO_INLINE,
 };
@@ -32,7 +33,7 @@ static const struct perf_option {
 	{ "script", 's', true, HARMLESS },
 	{ "dlfilter", 0, true, HARMLESS },
 	{ "dlarg", 0, true, HARMLESS },
-	{ "kallsyms", 0, true, HARMLESS },
+	{ "kallsyms", 0, true, KALLSYMS },
 	{ "fields", 'F', true, HARMLESS },
 	{ "force", 'f', false, HARMLESS },
 	{ "cpu", 'C', true, FILTER },
@@ -59,6 +60,9 @@ static void apply(struct perf_args *args, const struct perf_option *option, cons
 		break;
 	case VMLINUX:
 		args->vmlinux = value;
+		break;
+	case KALLSYMS:
+		args->kallsyms = value;
 		break;
 	case INLINE:
 	case NO_INLINE:

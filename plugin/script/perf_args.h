@@ -6,7 +6,7 @@
 #include "base/outbuf.h"
 
 struct perf_args {
-	const char *input, *symfs, *vmlinux; /* NULL if not given */
+	const char *input, *symfs, *vmlinux, *kallsyms; /* NULL if not given */
 	bool no_inline;
 	bool may_filter; /* an option that we do not know to leave all samples in */
 	bool unordered; /* perf will not sort the records by time */

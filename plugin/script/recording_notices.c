@@ -82,6 +82,11 @@ static int add_flaw(const struct notice_input *input, enum stack_flaw flaw)
 				 "dwarf,65528" :
 				 "fp, after building with -fno-omit-frame-pointer");
 		return add(input, "truncated", part, whole, cause, remedy);
+	case FLAW_PARTIAL_DUMP:
+		return add(
+			input, "truncated", part, whole,
+			"of the stacks are truncated: their dump ends early, at a page of the stack that was not in memory",
+			"Large locals need perf record --call-graph dwarf,65528, and frame pointers (-g) if they stay untouched");
 	case FLAW_NO_RULE:
 		return add(
 			input, "truncated", part, whole,

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "sites.h"
 
+#include <stdio.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 
 #define CACHE_SIZE (sizeof(struct cache_line) << CACHE_BITS)
 
@@ -10,13 +12,29 @@ static const char *const interrupt_entries[] = {
 	"asm_sysvec_", "asm_exc_", "asm_common_interrupt", "el1h_64_irq", "el1h_64_sync",
 };
 
-int sites__init(struct sites *sites, struct images *images)
+/* A copy of /proc/kallsyms that was made without privilege. perf names code by it all the same. */
+static bool is_all_zeros(const char *path)
+{
+	struct stat st;
+	FILE *file = !stat(path, &st) && S_ISREG(st.st_mode) ? fopen(path, "re") : NULL;
+	bool zeros = file;
+	char line[1024];
+
+	while (zeros && fgets(line, sizeof(line), file))
+		zeros = !strtoull(line, NULL, 16);
+	if (file)
+		fclose(file);
+	return zeros;
+}
+
+int sites__init(struct sites *sites, struct images *images, const char *kallsyms)
 {
 	/* Aligned to the CPU's cache lines, and zero without being touched. */
 	void *cache =
 		mmap(NULL, CACHE_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
 	*sites = (struct sites){ .images = images, .cache = cache == MAP_FAILED ? NULL : cache };
+	sites->kallsyms_is_zeros = kallsyms && is_all_zeros(kallsyms);
 	return sites->cache ? 0 : -ENOMEM;
 }
 
@@ -41,6 +59,8 @@ static void ask_perf(const struct sites *sites, const struct origin *origin, u64
 	    (!kernel && (address >> 63 ? strcmp(al->dso, "[vsyscall]") != 0 :
 					 images__is_core_kernel(sites->images, al->dso))))
 		*al = (struct perf_dlfilter_al){ .addr = address };
+	else if (kernel && sites->kallsyms_is_zeros)
+		al->sym = NULL;
 }
 
 static bool is_interrupt_entry(const char *symbol)

@@ -36,10 +36,11 @@ struct sites {
 	struct images *images;
 	TABLE(struct site);
 	struct cache_line *cache;
+	bool kallsyms_is_zeros;
 };
 
-/* Returns 0 or -ENOMEM. */
-int sites__init(struct sites *sites, struct images *images);
+/* @kallsyms is the file that perf was given, or NULL. Returns 0 or -ENOMEM. */
+int sites__init(struct sites *sites, struct images *images, const char *kallsyms);
 void sites__exit(struct sites *sites);
 
 /* The slow way. It keeps the answer at the front of @line unless that is NULL. */

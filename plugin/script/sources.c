@@ -5,6 +5,7 @@
 
 #define FIELD_PREFIX "field:"
 #define SAMPLE_WEIGHT_STRUCT (1U << 24) /* from Linux 5.12 */
+#define LATENCY_BITS (PERF_SAMPLE_WEIGHT | SAMPLE_WEIGHT_STRUCT)
 
 /* The field that --weight names, or NULL. */
 static const char *weight_field(const struct view *view)
@@ -162,8 +163,7 @@ int sources__add_events(struct sources *sources, struct source *source)
 		outbuf__printf(&text, "#%u", number);
 
 	const char *name = outbuf__string(&text), *field = sources->options->view.weight;
-	bool has_latency =
-		source->recipe.attr.sample_type & (PERF_SAMPLE_WEIGHT | SAMPLE_WEIGHT_STRUCT);
+	bool has_latency = source->recipe.attr.sample_type & LATENCY_BITS;
 	const struct {
 		const char *measure, *unit;
 	} measures[NR_MEASURES] = {
@@ -198,14 +198,29 @@ static int check_field(struct sources *sources, const char *name, bool number, s
 	return tracepoints__require(&sources->tracepoints, name, number, error);
 }
 
+/* A tracepoint may have a field of that name too. On a live pipe it shows when the event is chosen.
+ */
+static int check_latency(struct sources *sources, struct error *error)
+{
+	array__for_each(event, &sources->recording->events) {
+		if (event->sample_type & LATENCY_BITS)
+			return 0;
+	}
+	if (recording__is_live(sources->recording) ||
+	    !check_field(sources, MEASURE_LATENCY, true, error))
+		return 0;
+	return error__set(
+		error, -EINVAL,
+		"the samples have no latency; record with: perf mem record, or perf record -W");
+}
+
 int sources__check_fields(struct sources *sources, struct error *error)
 {
 	const struct view *view = &sources->options->view;
 	const char *weight = weight_field(view);
 
-	/* A missing latency shows when the event is chosen. */
-	if (weight && strcmp(weight, MEASURE_LATENCY) != 0 &&
-	    check_field(sources, weight, true, error))
+	if (weight && (strcmp(weight, MEASURE_LATENCY) ? check_field(sources, weight, true, error) :
+							 check_latency(sources, error)))
 		return -EINVAL;
 	for (u32 i = 0; i < view->nr_roots; i++) {
 		const char *name = root_field(&view->roots[i]);

@@ -151,9 +151,10 @@ static int unwind(struct stacks *stacks, const struct stack_recipe *recipe,
 		case UNWIND_END:
 			return FLAW_NONE;
 		case UNWIND_SHORT:
-			return state.room && state.sample.size == state.room ? FLAW_SHORT_DUMP :
-			       state.sample.size			     ? FLAW_NO_RULE :
-									       FLAW_UNAVOIDABLE;
+			if (!state.sample.size)
+				return FLAW_UNAVOIDABLE;
+			return state.sample.size == state.room ? FLAW_SHORT_DUMP :
+								 FLAW_PARTIAL_DUMP;
 		default:
 			return FLAW_NO_RULE;
 		}

@@ -27,6 +27,7 @@ enum stack_flaw {
 	FLAW_MAX_STACK, /* the first that draws [truncated] */
 	FLAW_LBR_FULL,
 	FLAW_SHORT_DUMP,
+	FLAW_PARTIAL_DUMP, /* the kernel copied less than there was room for */
 	FLAW_NO_RULE,
 	FLAW_ARCHITECTURE,
 	FLAW_UNAVOIDABLE, /* the kernel had nothing to give, as in the middle of an exec */

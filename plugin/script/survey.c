@@ -26,6 +26,8 @@ static int add_change(struct pass *pass, const struct record *record)
 
 	if (status <= 0)
 		return status;
+	if (change.kind == CHANGE_MAP && *change.mapping.build_id)
+		survey->saw_build_ids = true;
 	if (!pass->nr_samples_before_change)
 		pass->nr_samples_before_change = survey->nr_samples;
 	if (survey->recording->timed) {
