@@ -46,6 +46,12 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 
 	memcpy(&input, data, size < sizeof(input) ? size : sizeof(input));
 
+	/* libdw allocates up to the highest register that is named: keep numbers to two bytes. */
+	for (size_t i = 1; i < sizeof(input.program); i++) {
+		if (input.program[i - 1] & 0x80)
+			input.program[i] &= 0x7f;
+	}
+
 	const struct unwind_arch *arch = unwind_arch__find(machines[input.arch % 4], false);
 
 	cfi_image__init(&image, arch, input.program, sizeof(input.program));
