@@ -6,6 +6,14 @@
 const struct output_format output_formats[] = {
 	{ "svg", ".svg", "flamegraph.svg", svg__write },
 	{ "folded", ".folded .collapsed", NULL, folded__write },
+	{ "top", ".top", NULL, top__write },
+	{ "pprof", ".pprof .pb.gz", "profile.pb.gz", pprof__write },
+	{ "firefox", ".firefox.json", "profile.firefox.json", firefox__write },
+	{ "speedscope", ".speedscope.json .speedscope", "profile.speedscope.json",
+	  speedscope__write },
+	{ "callgrind", ".callgrind", NULL, callgrind__write },
+	{ "dot", ".dot .gv", NULL, dot__write },
+	{ "chrome", ".chrome.json .trace.json", "profile.trace.json", chrome__write },
 	{},
 };
 

@@ -7,5 +7,12 @@
 
 int svg__write(const struct output_job *job, struct outbuf *out, struct error *error);
 int folded__write(const struct output_job *job, struct outbuf *out, struct error *error);
+int top__write(const struct output_job *job, struct outbuf *out, struct error *error);
+int pprof__write(const struct output_job *job, struct outbuf *out, struct error *error);
+int firefox__write(const struct output_job *job, struct outbuf *out, struct error *error);
+int speedscope__write(const struct output_job *job, struct outbuf *out, struct error *error);
+int callgrind__write(const struct output_job *job, struct outbuf *out, struct error *error);
+int dot__write(const struct output_job *job, struct outbuf *out, struct error *error);
+int chrome__write(const struct output_job *job, struct outbuf *out, struct error *error);
 
 #endif

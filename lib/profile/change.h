@@ -16,6 +16,12 @@ struct amount {
 	u64 count, weight;
 };
 
+static inline void amount__add(struct amount *sum, struct amount more)
+{
+	sum->count = saturating_add(sum->count, more.count);
+	sum->weight = saturating_add(sum->weight, more.weight);
+}
+
 struct comparison {
 	bool exists; /* false for a plain profile */
 	bool normalized;

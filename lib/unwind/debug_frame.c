@@ -4,33 +4,19 @@
  * So libdw is given an ELF object, made in memory, that has this section alone.
  */
 #include <gelf.h>
-#include <string.h>
 
+#include "symbols/elf_file.h"
 #include "unwind/debug_frame.h"
-
-Elf_Scn *elf__section(Elf *elf, const char *name, GElf_Shdr *header)
-{
-	size_t names;
-
-	if (elf_getshdrstrndx(elf, &names))
-		return NULL;
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-		if (gelf_getshdr(section, header) && header->sh_type != SHT_NOBITS &&
-		    !strcmp(elf_strptr(elf, names, header->sh_name) ?: "", name))
-			return section;
-	}
-	return NULL;
-}
 
 static Elf_Data *inflated_contents(Elf *file)
 {
 	GElf_Shdr header;
-	Elf_Scn *section = elf__section(file, ".debug_frame", &header);
+	Elf_Scn *section = elf__find_section(file, ".debug_frame", &header);
 
 	if (section) {
 		if (header.sh_flags & SHF_COMPRESSED && elf_compress(section, 0, 0) < 0)
 			return NULL;
-	} else if ((section = elf__section(file, ".zdebug_frame", &header))) {
+	} else if ((section = elf__find_section(file, ".zdebug_frame", &header))) {
 		/* This fails, harmlessly, if the section is inflated already. */
 		elf_compress_gnu(section, 0, 0);
 	}

@@ -17,7 +17,4 @@ struct debug_frame {
 bool debug_frame__init(struct debug_frame *frame, Elf *file);
 void debug_frame__exit(struct debug_frame *frame);
 
-/* The first section called @name that has contents, or NULL. */
-Elf_Scn *elf__section(Elf *elf, const char *name, GElf_Shdr *header);
-
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <gelf.h>
 
-#include "unwind/debug_frame.h"
+#include "symbols/elf_file.h"
 #include "unwind/landmarks.h"
 
 /* Enough for glibc's and musl's loaders to make their last call. */
@@ -45,10 +45,10 @@ static int add_go_functions(struct landmarks *landmarks, Elf *elf)
 	GElf_Sym symbol;
 	int err = 0;
 
-	if (!elf__section(elf, ".go.buildinfo", &header))
+	if (!elf__find_section(elf, ".go.buildinfo", &header))
 		return 0;
 
-	Elf_Data *symbols = elf_getdata(elf__section(elf, ".symtab", &header), NULL);
+	Elf_Data *symbols = elf_getdata(elf__find_section(elf, ".symtab", &header), NULL);
 
 	for (int i = 0; !err && gelf_getsym(symbols, i, &symbol); i++) {
 		if (starts_go_stack(elf_strptr(elf, header.sh_link, symbol.st_name)))
@@ -79,7 +79,7 @@ int landmarks__init(struct landmarks *landmarks, Elf *elf)
 	if (gelf_getehdr(elf, &file) && file.e_entry)
 		err = add(landmarks, LANDMARK_ENTRY, file.e_entry, ENTRY_SIZE);
 	for (size_t i = 0; !err && i < ARRAY_SIZE(sections); i++) {
-		if (elf__section(elf, sections[i].name, &header))
+		if (elf__find_section(elf, sections[i].name, &header))
 			err = add(landmarks, sections[i].kind, header.sh_addr,
 				  sections[i].size ?: header.sh_size);
 	}

@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "output/export.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/text.h"
+#include "output/number.h"
+
+struct metric metric__of(const struct profile *profile, event_id id, bool is_count)
+{
+	const struct event *event = &profile->events.at[id];
+
+	return (struct metric){
+		.event = id,
+		.is_count = is_count,
+		.event_name = profile__text(profile, event->name),
+		.unit = is_count ? "samples" : profile__text(profile, event->unit),
+		.decimals = is_count ? 0 : event->decimals,
+	};
+}
+
+void metric__put_value(const struct metric *metric, u64 value, struct outbuf *out)
+{
+	static const char *const units[] = { " us", " ms", " s" };
+	double time = (double)value / 1000;
+	size_t unit = 0;
+
+	if (!metric__is_in(metric, UNIT_NANOSECONDS) || !value) {
+		number__put_scaled(out, value, metric->decimals, true);
+		return;
+	}
+	for (; time >= 1000 && unit + 1 < ARRAY_SIZE(units); unit++)
+		time /= 1000;
+	number__put_fixed(out, time, 2);
+	outbuf__puts(out, units[unit]);
+}
+
+void metric__put_name(const struct metric *metric, const metric_list *all,
+		      const struct profile *profile, struct outbuf *out)
+{
+	const char *measure = profile__text(profile, profile->events.at[metric->event].measure);
+	bool only_event = true;
+
+	array__for_each(other, all)
+		only_event &= other->event_name == metric->event_name;
+	if (!*metric->event_name || (metric->is_count && only_event))
+		outbuf__puts(out, "samples");
+	else if (metric->is_count || strcmp(measure, MEASURE_PERIOD))
+		outbuf__printf(out, "%s_%s", metric->event_name,
+			       metric->is_count ? "samples" : measure);
+	else
+		outbuf__puts(out, metric->event_name);
+}
+
+int export__notice(struct profile *profile, const char *kind, u64 part, u64 whole,
+		   const char *remedy, const char *format, ...)
+{
+	char cause[256];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(cause, sizeof(cause), format, arguments);
+	va_end(arguments);
+	return profile__notice(profile, kind, part, whole, cause, remedy) < 0 ? -ENOMEM : 0;
+}
+
+static int notice_comparison(struct profile *profile)
+{
+	if (!profile__is_comparison(profile))
+		return 0;
+	return export__notice(profile, "comparison", 0, 0,
+			      "The formats svg, folded and top show the change",
+			      "This format holds no comparison: the older profile is left out");
+}
+
+int export__one_metric(const struct output_job *job, struct metric *metric, struct error *error)
+{
+	int event = view__only_event(job->view, job->profile, error);
+
+	if (event < 0)
+		return event;
+	*metric = metric__of(job->profile, event, view__counts_samples(job->view));
+	return notice_comparison(job->profile);
+}
+
+static int add_metric(metric_list *metrics, struct metric metric)
+{
+	/* An event that was weighed in several ways has the same samples in each row. */
+	array__for_each(other, metrics) {
+		if (other->event_name == metric.event_name &&
+		    (other->event == metric.event || metric.is_count) &&
+		    metric__is_in(other, "samples") == metric__is_in(&metric, "samples"))
+			return 0;
+	}
+	return array__push(metrics, metric) < 0 ? -ENOMEM : 0;
+}
+
+int export__all_metrics(const struct output_job *job, metric_list *metrics, struct error *error)
+{
+	struct profile *profile = job->profile;
+	int shown = view__event(job->view, profile, error);
+
+	if (shown < 0)
+		return shown;
+
+	bool *has_samples = calloc(profile->events.nr, sizeof(*has_samples));
+
+	if (!has_samples)
+		return -ENOMEM;
+	array__for_each(total, &profile->totals)
+		has_samples[total->event] = true;
+
+	int err = add_metric(metrics, metric__of(profile, shown, view__counts_samples(job->view)));
+
+	for (event_id event = 0; !err && event < profile->events.nr; event++) {
+		if (has_samples[event])
+			err = add_metric(metrics, metric__of(profile, event, false)) ?:
+				      add_metric(metrics, metric__of(profile, event, true));
+	}
+	free(has_samples);
+	return err ?: notice_comparison(profile);
+}
+
+void export__put_summary(const struct metric *metric, struct amount whole, struct outbuf *out)
+{
+	bool in_samples = metric__is_in(metric, "samples");
+	u64 samples = in_samples ? metric__value(metric, whole) : whole.count;
+
+	text__put_printable(out, metric->event_name);
+	outbuf__puts(out, *metric->event_name ? ": " : "");
+	number__put_scaled(out, samples, in_samples ? metric->decimals : 0, true);
+	outbuf__puts(out, samples == 1 ? " sample" : " samples");
+	if (in_samples)
+		return;
+	outbuf__puts(out, ", ");
+	metric__put_value(metric, whole.weight, out);
+	if (!metric__is_in(metric, UNIT_NANOSECONDS)) {
+		outbuf__putc(out, ' ');
+		text__put_printable(out, metric->unit);
+	}
+}
+
+const char *export__title(const struct output_job *job)
+{
+	return job->picture->title						      ?:
+		       profile__get(job->profile, &job->profile->facts, FACT_COMMAND) ?:
+											"perf";
+}
+
+u64 export__fact(const struct profile *profile, const char *key)
+{
+	return strtoull(profile__get(profile, &profile->facts, key) ?: "", NULL, 10);
+}

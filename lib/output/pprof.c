@@ -1,0 +1,351 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* pprof's profile.proto. Fields may come in any order, so the tables follow the samples. */
+#include "base/text.h"
+#include "output/export.h"
+#include "output/gzip.h"
+#include "output/notice.h"
+#include "output/protobuf.h"
+#include "profile/naming.h"
+#include "symbols/elf_file.h"
+
+/* clang-format off */
+enum { SAMPLE_TYPE = 1, SAMPLE, MAPPING, LOCATION, FUNCTION, STRING, TIME = 9, DURATION,
+       PERIOD_TYPE, PERIOD, COMMENT, DEFAULT_SAMPLE_TYPE };
+enum { TYPE_NAME = 1, TYPE_UNIT };
+enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES, SAMPLE_LABEL };
+enum { LABEL_KEY = 1, LABEL_TEXT };
+enum { MAPPING_ID = 1, MAPPING_START, MAPPING_LIMIT, MAPPING_OFFSET, MAPPING_FILE, MAPPING_BUILD_ID,
+       MAPPING_HAS_FUNCTIONS, MAPPING_HAS_FILES, MAPPING_HAS_LINES, MAPPING_HAS_INLINES };
+enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_ADDRESS, LOCATION_LINE };
+enum { LINE_FUNCTION = 1, LINE_NUMBER };
+enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_FILE = 4 };
+/* clang-format on */
+
+#define PAGE_MASK 0xfffULL
+
+struct pprof_function {
+	string_id name, file; /* of the naming; of the profile */
+};
+
+struct span {
+	u64 from, to; /* offsets; @to is 0 if the image is not used */
+};
+
+struct pprof {
+	const struct profile *profile;
+	metric_list metrics;
+	struct naming naming;
+	struct string_pool strings;
+	TABLE(struct pprof_function) functions;
+	ARRAY(struct span) spans; /* by image */
+	struct gzip gzip;
+	struct outbuf message, part, text;
+	struct amount shown;
+	int err; /* of the strings */
+
+	/* The encoded labels of the latest sample. */
+	struct outbuf labels;
+	const struct total *labelled;
+};
+
+static void pprof__exit(struct pprof *writer)
+{
+	array__exit(&writer->metrics);
+	naming__exit(&writer->naming);
+	string_pool__exit(&writer->strings);
+	table__exit(&writer->functions);
+	array__exit(&writer->spans);
+	gzip__exit(&writer->gzip);
+	outbuf__exit(&writer->message);
+	outbuf__exit(&writer->part);
+	outbuf__exit(&writer->text);
+	outbuf__exit(&writer->labels);
+}
+
+static void put_string(struct pprof *writer, struct outbuf *out, u32 field, const char *text)
+{
+	int id = text ? string_pool__add(&writer->strings, text) : -ENOMEM;
+
+	if (id < 0)
+		writer->err = id;
+	else
+		protobuf__number(out, field, id);
+}
+
+/* What has been written to ->text. */
+static const char *take_text(struct pprof *writer)
+{
+	const char *text = outbuf__string(&writer->text);
+
+	writer->text.length = 0;
+	return text;
+}
+
+static int end_message(struct pprof *writer, u32 field)
+{
+	protobuf__nest(&writer->gzip.plain, field, &writer->message);
+	return writer->err ?: gzip__drain(&writer->gzip);
+}
+
+static void put_label(struct pprof *writer, const char *key, const char *value)
+{
+	if (!value || *value) {
+		put_string(writer, &writer->part, LABEL_KEY, key);
+		put_string(writer, &writer->part, LABEL_TEXT, value);
+		protobuf__nest(&writer->labels, SAMPLE_LABEL, &writer->part);
+	}
+}
+
+/* As text: pprof takes a number to be a size, and drops a zero. */
+static void put_id_label(struct pprof *writer, const char *key, s32 id)
+{
+	if (id >= 0) {
+		outbuf__decimal(&writer->text, id);
+		put_label(writer, key, take_text(writer));
+	}
+}
+
+static void encode_labels(struct pprof *writer, const struct total *total)
+{
+	const struct profile *profile = writer->profile;
+	const struct thread *thread = &profile->threads.at[total->thread];
+
+	if (writer->labelled && writer->labelled->thread == total->thread &&
+	    writer->labelled->labels == total->labels)
+		return;
+	writer->labelled = total;
+	writer->labels.length = 0;
+	if (total->thread) {
+		put_label(writer, "comm", profile__text(profile, thread->name));
+		put_id_label(writer, "pid", thread->pid);
+		put_id_label(writer, "tid", thread->tid);
+	}
+	for (labels_id at = total->labels; at; at = profile->labels.at[at].rest)
+		put_label(writer, profile__text(profile, profile->labels.at[at].key),
+			  profile__text(profile, profile->labels.at[at].value));
+}
+
+static int put_sample(struct pprof *writer, const struct total *total)
+{
+	const struct stack *stacks = writer->profile->stacks.at;
+	struct amount amount = { total->count, total->weight };
+
+	for (stack_id at = total->stack; at; at = stacks[at].parent) {
+		int list = naming__location(&writer->naming, stacks[at].location);
+
+		if (list < 0)
+			return list;
+		if (writer->naming.lists.at[list].name != NAMING_END)
+			outbuf__varint(&writer->part, stacks[at].location);
+	}
+	protobuf__nest(&writer->message, SAMPLE_LOCATIONS, &writer->part);
+	array__for_each(metric, &writer->metrics) {
+		u64 value = metric->event == total->event ? metric__value(metric, amount) : 0;
+
+		outbuf__varint(&writer->part, value > INT64_MAX ? INT64_MAX : value);
+	}
+	protobuf__nest(&writer->message, SAMPLE_VALUES, &writer->part);
+	encode_labels(writer, total);
+	outbuf__write(&writer->message, writer->labels.data, writer->labels.length);
+	if (total->event == writer->metrics.at->event)
+		amount__add(&writer->shown, amount);
+	return writer->labels.error ?: end_message(writer, SAMPLE);
+}
+
+static int put_location(struct pprof *writer, location_id id, u32 first)
+{
+	const struct profile *profile = writer->profile;
+	const struct location *location = &profile->locations.at[id];
+	const struct image *image = &profile->images.at[location->image];
+	const struct named_frame *frames = writer->naming.lists.at;
+	u32 end = first;
+
+	protobuf__number(&writer->message, LOCATION_ID, id);
+	protobuf__number(&writer->message, LOCATION_ADDRESS, location->offset + image->bias);
+	if (image->path) {
+		struct span *span = &writer->spans.at[location->image];
+
+		if (!span->to || location->offset < span->from)
+			span->from = location->offset & ~PAGE_MASK;
+		if (location->offset >= span->to)
+			span->to = saturating_add(location->offset | PAGE_MASK, 1);
+		protobuf__number(&writer->message, LOCATION_MAPPING, location->image);
+	}
+	while (frames[end].name != NAMING_END)
+		end++;
+	while (end-- > first) {
+		const struct frame *frame = &profile->frames.at[frames[end].frame];
+		struct pprof_function key = { frames[end].name, frame->file };
+		int function = table__intern(&writer->functions, &key, sizeof(key));
+
+		if (function < 0)
+			return function;
+		protobuf__number(&writer->part, LINE_FUNCTION, function + 1);
+		protobuf__number(&writer->part, LINE_NUMBER, frame->line);
+		protobuf__nest(&writer->message, LOCATION_LINE, &writer->part);
+	}
+	return end_message(writer, LOCATION);
+}
+
+/* With no system name, pprof leaves the name whole. */
+static int put_function(struct pprof *writer, u32 index)
+{
+	const struct pprof_function *function = &writer->functions.at[index];
+
+	protobuf__number(&writer->message, FUNCTION_ID, index + 1);
+	put_string(writer, &writer->message, FUNCTION_NAME,
+		   naming__text(&writer->naming, function->name));
+	put_string(writer, &writer->message, FUNCTION_FILE,
+		   profile__text(writer->profile, function->file));
+	return end_message(writer, FUNCTION);
+}
+
+/*
+ * The model knows where a file was mapped, but not from which offset on. Any span that holds
+ * the addresses is true, but Go's pprof disassembles as if it began with the segment.
+ */
+static void widen_to_segment(struct span *span, const char *path)
+{
+	struct image_file file CLEANUP(image_file__close) = {};
+	GElf_Phdr segment;
+
+	if (elf_file__open(&file, path))
+		return;
+	for (int i = 0; gelf_getphdr(file.elf, i, &segment); i++) {
+		u64 from = segment.p_offset & ~PAGE_MASK, to = segment.p_offset + segment.p_filesz;
+
+		if (segment.p_type == PT_LOAD && segment.p_flags & PF_X && from <= span->from &&
+		    span->to <= to + PAGE_MASK)
+			*span = (struct span){ from, (to + PAGE_MASK) & ~PAGE_MASK };
+	}
+}
+
+static int put_mapping(struct pprof *writer, image_id id)
+{
+	const struct image *image = &writer->profile->images.at[id];
+	const char *path = profile__text(writer->profile, image->path);
+	struct outbuf *out = &writer->message;
+	struct span span = writer->spans.at[id];
+
+	if (image->kind == IMAGE_USER)
+		widen_to_segment(&span, path);
+	protobuf__number(out, MAPPING_ID, id);
+	protobuf__number(out, MAPPING_START, span.from + image->bias);
+	protobuf__number(out, MAPPING_LIMIT, span.to + image->bias);
+	protobuf__number(out, MAPPING_OFFSET, span.from);
+	put_string(writer, out, MAPPING_FILE, path);
+	put_string(writer, out, MAPPING_BUILD_ID, profile__text(writer->profile, image->build_id));
+	/* Or pprof would symbolize it again, and undo --rename. */
+	for (u32 field = MAPPING_HAS_FUNCTIONS; field <= MAPPING_HAS_INLINES; field++)
+		protobuf__number(out, field, true);
+	return end_message(writer, MAPPING);
+}
+
+static bool is_program(const struct profile *profile, const struct image *image)
+{
+	const char *path = profile__text(profile, image->path);
+
+	return image->kind == IMAGE_USER && *path != '[' && !strstr(basename(path), ".so");
+}
+
+static int put_tables(struct pprof *writer)
+{
+	const struct profile *profile = writer->profile;
+	int err = array__resize(&writer->spans, profile->images.nr);
+
+	for (location_id id = 1; !err && id < profile->locations.nr; id++) {
+		u32 list = writer->naming.location_lists[id];
+
+		if (writer->naming.lists.at[list].name != NAMING_END)
+			err = put_location(writer, id, list);
+	}
+	for (u32 i = 0; !err && i < writer->functions.nr; i++)
+		err = put_function(writer, i);
+	/* The first mapping is taken for the main binary. */
+	for (int programs = 1; programs >= 0; programs--) {
+		for (image_id id = 1; !err && id < profile->images.nr; id++) {
+			if (writer->spans.at[id].to &&
+			    is_program(profile, &profile->images.at[id]) == programs)
+				err = put_mapping(writer, id);
+		}
+	}
+	return err;
+}
+
+static void put_type(struct pprof *writer, u32 field, const struct metric *metric)
+{
+	metric__put_name(metric, &writer->metrics, writer->profile, &writer->text);
+	put_string(writer, &writer->message, TYPE_NAME, take_text(writer));
+	if (metric->decimals)
+		outbuf__printf(&writer->text, "1e-%u_", metric->decimals);
+	outbuf__puts(&writer->text, metric__is_in(metric, "samples") ? "count" : metric->unit);
+	put_string(writer, &writer->message, TYPE_UNIT, take_text(writer));
+	protobuf__nest(&writer->gzip.plain, field, &writer->message);
+}
+
+static void put_header(struct pprof *writer)
+{
+	const struct profile *profile = writer->profile;
+	const struct metric *shown = writer->metrics.at;
+	struct metric period = metric__of(profile, shown->event, false);
+	struct outbuf *out = &writer->gzip.plain;
+
+	array__for_each(metric, &writer->metrics)
+		put_type(writer, SAMPLE_TYPE, metric);
+	metric__put_name(shown, &writer->metrics, profile, &writer->text);
+	put_string(writer, out, DEFAULT_SAMPLE_TYPE, take_text(writer));
+	put_type(writer, PERIOD_TYPE, &period);
+	protobuf__number(out, PERIOD, writer->shown.weight / (writer->shown.count ?: 1));
+	protobuf__number(out, TIME, export__fact(profile, FACT_DATE));
+	protobuf__number(out, DURATION, export__fact(profile, FACT_DURATION));
+	array__for_each(fact, &profile->facts) {
+		const char *key = profile__text(profile, fact->key);
+
+		if (!strcmp(key, FACT_DATE) || !strcmp(key, FACT_DURATION))
+			continue;
+		outbuf__printf(&writer->text, "%s: %s", key, profile__text(profile, fact->value));
+		put_string(writer, out, COMMENT, take_text(writer));
+	}
+	array__for_each(notice, &profile->notices) {
+		notice__put(notice, profile, &writer->text);
+		put_string(writer, out, COMMENT, take_text(writer));
+	}
+}
+
+/* Most readers refuse a string that is not UTF-8. */
+static int put_strings(struct pprof *writer)
+{
+	int err = 0;
+
+	for (string_id id = 0; !err && id < writer->strings.nr; id++) {
+		for (const char *text = string_pool__text(&writer->strings, id); *text;)
+			text__put(&writer->message, text__next(&text));
+		err = end_message(writer, STRING);
+	}
+	return err;
+}
+
+int pprof__write(const struct output_job *job, struct outbuf *out, struct error *error)
+{
+	const struct outbuf memory = { .fd = OUTBUF_MEMORY };
+	const struct profile *profile = job->profile;
+	struct pprof writer CLEANUP(pprof__exit) = { .profile = profile,
+						     .message = memory,
+						     .part = memory,
+						     .text = memory,
+						     .labels = memory };
+	int err = export__all_metrics(job, &writer.metrics, error)	      ?:
+			  naming__init(&writer.naming, profile, job->view, 0) ?:
+			  gzip__init(&writer.gzip, out)			      ?:
+			  string_pool__add(&writer.strings, "");
+
+	for (total_id id = 0; !err && id < profile->totals.nr; id++) {
+		if (profile__side(profile, profile->totals.at[id].labels) == AFTER)
+			err = put_sample(&writer, &profile->totals.at[id]);
+	}
+	err = err ?: put_tables(&writer);
+	if (err)
+		return err;
+	put_header(&writer);
+	return put_strings(&writer) ?: gzip__finish(&writer.gzip);
+}
