@@ -73,12 +73,12 @@ int folder__init(struct folder *folder, const struct options *options, const str
 		.symbolizer = symbolizer__new(&folder->paths, !options->view.no_inline,
 					      wants_debug_info(&options->view)),
 	};
-	stacks__init(&folder->stacks, &folder->sites,
-		     machine_fact(folder, FEATURE_ARCH, folder->host.machine),
-		     header__lbr_depth(recording));
-	return folder->images.symbolizer ?
-		       sites__init(&folder->sites, &folder->images, args->kallsyms) :
-		       -ENOMEM;
+	if (!folder->images.symbolizer)
+		return -ENOMEM;
+	return sites__init(&folder->sites, &folder->images, args->kallsyms) ?:
+		       stacks__init(&folder->stacks, &folder->sites,
+				    machine_fact(folder, FEATURE_ARCH, folder->host.machine),
+				    header__lbr_depth(recording));
 }
 
 static int find_labels(struct folder *folder, const struct source *source,

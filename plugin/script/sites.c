@@ -2,8 +2,9 @@
 #include "sites.h"
 
 #include <stdio.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
+
+#include "base/pages.h"
 
 #define CACHE_SIZE (sizeof(struct cache_line) << CACHE_BITS)
 
@@ -29,19 +30,14 @@ static bool is_all_zeros(const char *path)
 
 int sites__init(struct sites *sites, struct images *images, const char *kallsyms)
 {
-	/* Aligned to the CPU's cache lines, and zero without being touched. */
-	void *cache =
-		mmap(NULL, CACHE_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-
-	*sites = (struct sites){ .images = images, .cache = cache == MAP_FAILED ? NULL : cache };
+	*sites = (struct sites){ .images = images, .cache = pages__alloc(CACHE_SIZE) };
 	sites->kallsyms_is_zeros = kallsyms && is_all_zeros(kallsyms);
 	return sites->cache ? 0 : -ENOMEM;
 }
 
 void sites__exit(struct sites *sites)
 {
-	if (sites->cache)
-		munmap(sites->cache, CACHE_SIZE);
+	pages__free(sites->cache, CACHE_SIZE);
 	table__exit(sites);
 }
 

@@ -6,17 +6,19 @@
 #define CONTEXT_USER_DEFERRED ((u64)-640) /* from Linux 6.19 */
 #define DEFAULT_MAX_STACK 127 /* of the sysctl kernel.perf_event_max_stack */
 
-void stacks__init(struct stacks *stacks, struct sites *sites, const char *machine, u32 lbr_depth)
+int stacks__init(struct stacks *stacks, struct sites *sites, const char *machine, u32 lbr_depth)
 {
 	*stacks = (struct stacks){
 		.sites = sites,
 		.arch = { unwind_arch__find(machine, false), unwind_arch__find(machine, true) },
 		.lbr_depth = lbr_depth,
 	};
+	return chain_cache__init(&stacks->chains);
 }
 
 void stacks__exit(struct stacks *stacks)
 {
+	chain_cache__exit(&stacks->chains);
 	array__exit(&stacks->frames);
 	for (int i = 0; i < NR_RECENT_PATHS; i++)
 		array__exit(&stacks->recent[i]);
@@ -252,8 +254,9 @@ static int mark_truncated(struct stacks *stacks)
 	return array__push(&stacks->frames, stacks->truncated) < 0 ? -ENOMEM : 0;
 }
 
-int stacks__read(struct stacks *stacks, const struct stack_recipe *recipe,
-		 const struct origin *origin, enum stack_flaw *flaw)
+static __attribute__((noinline)) int read_stack(struct stacks *stacks,
+						const struct stack_recipe *recipe,
+						const struct origin *origin, enum stack_flaw *flaw)
 {
 	int found = read_frames(stacks, recipe, origin);
 
@@ -282,6 +285,33 @@ int stacks__read(struct stacks *stacks, const struct stack_recipe *recipe,
 		if (stack < 0)
 			break;
 		path->at[path->nr++] = (struct step){ *(outermost - i), stack };
+	}
+	return stack;
+}
+
+int stacks__read(struct stacks *stacks, const struct stack_recipe *recipe,
+		 const struct origin *origin, enum stack_flaw *flaw)
+{
+	const struct perf_dlfilter_sample *sample = origin->sample;
+	struct cached_chain *cached = NULL;
+
+	/* These decide the stack; a process's epoch ends with the kernel's. */
+	if (recipe->method == METHOD_CHAIN && !recipe->has_registers &&
+	    origin->user_epoch != NO_EPOCH)
+		cached = chain_cache__entry(&stacks->chains, sample->raw_callchain,
+					    sample->raw_callchain_nr, sample->ip,
+					    (u64)origin->user_epoch << 32 | recipe->max_stack << 8 |
+						    sample->cpumode);
+	if (cached && cached->stack) {
+		*flaw = cached->flaw;
+		return (int)cached->stack;
+	}
+
+	int stack = read_stack(stacks, recipe, origin, flaw);
+
+	if (cached && stack > 0) {
+		cached->stack = stack;
+		cached->flaw = *flaw;
 	}
 	return stack;
 }

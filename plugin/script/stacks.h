@@ -3,6 +3,7 @@
 #ifndef FLAME_SCRIPT_STACKS_H
 #define FLAME_SCRIPT_STACKS_H
 
+#include "chain_cache.h"
 #include "sites.h"
 
 enum stack_method {
@@ -46,12 +47,14 @@ struct stacks {
 	const struct unwind_arch *arch[2]; /* by whether the registers are 32-bit */
 	u32 lbr_depth;
 	location_id truncated;
+	struct chain_cache chains;
 	ARRAY(location_id) frames; /* of the sample at hand, innermost first */
 	/* A thread's next stack mostly begins like its last. */
 	ARRAY(struct step) recent[NR_RECENT_PATHS];
 };
 
-void stacks__init(struct stacks *stacks, struct sites *sites, const char *machine, u32 lbr_depth);
+/* Returns 0 or a negative errno. */
+int stacks__init(struct stacks *stacks, struct sites *sites, const char *machine, u32 lbr_depth);
 void stacks__exit(struct stacks *stacks);
 
 void stack_recipe__init(struct stack_recipe *recipe, const struct perf_event_attr *attr);

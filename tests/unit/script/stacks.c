@@ -62,7 +62,7 @@ static void bench__init(struct bench *b)
 				     .paths = &b->paths,
 				     .symbolizer = symbolizer__new(&b->paths, false, false) };
 	CU_ASSERT_EQUAL_FATAL(sites__init(&b->sites, &b->images, NULL), 0);
-	stacks__init(&b->stacks, &b->sites, "x86_64", 32);
+	CU_ASSERT_EQUAL_FATAL(stacks__init(&b->stacks, &b->sites, "x86_64", 32), 0);
 }
 
 static void bench__exit(struct bench *b)
