@@ -15,21 +15,21 @@
 
 /* Decides what the result looks like. */
 #define RESULT(name, letter, argument, type, field, flags, help) \
-	{ name, letter, argument, OPTION_##type, AT(field), ROUTE_RESULT, flags, help }
+	{ name, argument, help, AT(field), OPTION_##type, ROUTE_RESULT, flags, letter }
 
 /* Decides what is kept of each sample, too. */
 #define SAMPLES(name, argument, type, field, flags, help) \
-	{ name, 0, argument, OPTION_##type, AT(field), ROUTE_SAMPLES, flags, help }
+	{ name, argument, help, AT(field), OPTION_##type, ROUTE_SAMPLES, flags, 0 }
 
 /* Is never passed on. */
 #define LOCAL(name, letter, argument, type, field, flags, help) \
-	{ name, letter, argument, OPTION_##type, AT(field), ROUTE_NONE, flags, help }
+	{ name, argument, help, AT(field), OPTION_##type, ROUTE_NONE, flags, letter }
 
 #define COMMAND(name, letter, argument, type, field, flags, help) \
 	LOCAL(name, letter, argument, type, command.field, OPTION_COMMAND | (flags), help)
 
 #define PERF(name, letter, argument, type, field, help) \
-	{ name, letter, argument, OPTION_##type, AT(command.field), ROUTE_PERF, OPTION_COMMAND, help }
+	{ name, argument, help, AT(command.field), OPTION_##type, ROUTE_PERF, OPTION_COMMAND, letter }
 
 #define PICTURE(name, argument, type, field, flags, help) \
 	RESULT(name, 0, argument, type, picture.field, STORED | (flags), help)
@@ -39,7 +39,7 @@
 
 /* Keeps the scripts written for another tool working. */
 #define FOREIGN(name, letter, argument, type, help) \
-	{ name, letter, argument, OPTION_##type, 0, ROUTE_NONE, HIDDEN, help }
+	{ name, argument, help, 0, OPTION_##type, ROUTE_NONE, HIDDEN, letter }
 
 #define PALETTES "hot|mem|io|wakeup|chain|java|js|perl|python|rust|" \
 		 "red|green|blue|aqua|yellow|purple|orange"

@@ -119,6 +119,19 @@ static int compare(struct delivery *delivery, struct profile *profile, struct er
 	return err;
 }
 
+/* --event may leave out modifiers, but the viewer is told the exact name. */
+static int store_event(const struct view *view, struct profile *profile, struct error *error)
+{
+	int id = view__event(view, profile, error);
+
+	if (id < 0 || !view->event)
+		return id < 0 ? id : 0;
+
+	const char *name = profile__text(profile, profile->events.at[id].name);
+
+	return profile__set(profile, &profile->settings, "event", name) < 0 ? -ENOMEM : 0;
+}
+
 /* Does all that the options ask of the profile itself. */
 static int shape(struct delivery *delivery, struct profile *profile, struct error *error)
 {
@@ -138,7 +151,7 @@ static int shape(struct delivery *delivery, struct profile *profile, struct erro
 	if (!err)
 		err = timeline__sort(&profile->timeline) ?:
 			      filter__apply(&options->filter, profile, error);
-	return err;
+	return err ?: store_event(&options->view, profile, error);
 }
 
 static int run_writer(struct delivery *delivery, struct profile *profile, struct error *error)

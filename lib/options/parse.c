@@ -130,12 +130,12 @@ static int take(struct parser *parser, struct given given)
 		const char *next = parser->next < parser->argc ? parser->argv[parser->next] : NULL;
 		bool is_number = next && *next && !next[strspn(next, "0123456789")];
 
-		if (row->flags & OPTION_OPTIONAL && !is_number)
+		/* A bare --pid is the collapsers', and gets its own advice. */
+		if ((row->flags & OPTION_OPTIONAL && !is_number) ||
+		    (row->type == OPTION_IDS && !next))
 			given.value = "";
 		else if (next)
 			given.value = parser->argv[parser->next++];
-		else if (row->type == OPTION_IDS)
-			given.value = "";
 		else
 			return error__set(parser->error, -EINVAL, "--%s needs a value: %s",
 					  row->name, row->argument);

@@ -33,13 +33,13 @@ enum option_type {
 
 struct option_row {
 	const char *name;
-	char letter;
 	const char *argument; /* its name in --help, or choices between '|'; NULL if none */
-	enum option_type type;
+	const char *help;
 	size_t offset; /* in struct options */
+	enum option_type type;
 	enum options_route route;
 	u32 flags;
-	const char *help;
+	char letter;
 };
 
 /* Ends with a row whose help is NULL. */

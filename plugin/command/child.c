@@ -2,9 +2,11 @@
 #include "command/child.h"
 
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <libiberty/libiberty.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -25,19 +27,33 @@ static void note(int signal, siginfo_t *info, void *context UNUSED)
 {
 	int saved_errno = errno;
 
-	interrupted = 1;
 	/* What the terminal sends reaches the child by itself. */
-	if (running && (signal == SIGALRM || info->si_code != SI_KERNEL))
+	bool pass_on = signal == SIGALRM ? !interrupted : info->si_code != SI_KERNEL;
+
+	interrupted = 1;
+	if (running && pass_on)
 		kill(running, signal == SIGALRM ? SIGINT : signal);
 	errno = saved_errno;
+}
+
+static bool parent_is_perf(void)
+{
+	char link[32], path[PATH_MAX];
+
+	snprintf(link, sizeof(link), "/proc/%d/exe", getppid());
+	return realpath(link, path) && !fnmatch("perf?([-_][0-9]*)", basename(path), FNM_EXTMATCH);
 }
 
 void interruption__catch(void)
 {
 	struct sigaction action = { .sa_sigaction = note, .sa_flags = SA_SIGINFO };
 
+	sigfillset(&action.sa_mask);
 	for (size_t i = 0; i < ARRAY_SIZE(caught); i++)
 		sigaction(caught[i], &action, &old_actions[i]);
+	/* A signal sent to "perf flame" ends that perf alone, and we would record for ever. */
+	if (parent_is_perf())
+		prctl(PR_SET_PDEATHSIG, SIGALRM);
 }
 
 void interruption__schedule(double seconds)
@@ -55,6 +71,7 @@ bool interruption__happened(void)
 
 void interruption__release(void)
 {
+	prctl(PR_SET_PDEATHSIG, 0);
 	interruption__schedule(0);
 	for (size_t i = 0; i < ARRAY_SIZE(caught); i++)
 		sigaction(caught[i], &old_actions[i], NULL);
@@ -138,6 +155,8 @@ int child__start(struct child *child, int stdin_fd, int stdout_fd)
 
 	if (!err)
 		running = child->pid;
+	if (!err && interrupted)
+		kill(child->pid, SIGINT);
 	return report(child, err);
 }
 

@@ -30,6 +30,7 @@ struct recorder {
 	struct child child;
 	struct probe probe;
 	bool privileged; /* the probe then says nothing of perf's rights */
+	pid_t foreign_pid; /* a process of another user, or 0 */
 	const char *path;
 	char program[PATH_MAX]; /* empty if not known */
 	char compression[32], buffer_size[16], duration[32];
@@ -224,6 +225,8 @@ static int find_target(struct recorder *recorder)
 		pid_t pid = (pid_t)strtol(at, &at, 10);
 		int err = !pid ? ESRCH : kill(pid, 0) ? errno : 0;
 
+		if (err == EPERM)
+			recorder->foreign_pid = pid;
 		if (err == ESRCH) {
 			message("there is no process %d", pid);
 			return EXIT_FAILURE;
@@ -239,7 +242,9 @@ static void advise(const struct recorder *recorder)
 
 	if (recorder->privileged || (probe->kernel && !geteuid()))
 		return;
-	if (recorder->options->command.all_cpus)
+	if (recorder->foreign_pid)
+		message("process %d belongs to another user. Add --root", recorder->foreign_pid);
+	else if (recorder->options->command.all_cpus)
 		probe__advise(probe, "recording the whole system", PARANOIA_SYSTEM);
 	else if (waits_count(recorder->options))
 		probe__advise(probe, "sampling context switches", PARANOIA_KERNEL);

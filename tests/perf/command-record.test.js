@@ -54,15 +54,17 @@ live("the program keeps its input, output, arguments and status", (box) => {
 });
 
 live("Ctrl-C ends the recording and draws it, whoever gets the signal", async (box) => {
-  for (const target of [-1, 1]) {
+  box.env.PATH = `${path.dirname(COMMAND)}:${box.env.PATH}`;
+  for (const [target, command] of [[-1, [COMMAND]], [1, [COMMAND]], [-1, [PERF, "flame"]], [1, [PERF, "flame"]]]) {
+    fs.rmSync(box.path("flamegraph.svg"), { force: true });
     fs.rmSync(box.path("started"), { force: true });
-    const job = start(box, [COMMAND, ...CLOCK, "-o", `${target}.svg`, "--", ...FOREVER]);
+    const job = start(box, [...command, ...CLOCK, "--", ...FOREVER]);
     await until(() => fs.existsSync(box.path("started")));
     process.kill(target * job.pid, "SIGINT");
     const { status, stderr } = await job.ended;
 
-    assert.equal(status, 0, stderr);
-    assert.ok(total(counts(box, [`./${target}.svg`]), /^sh;/));
+    assert.equal(status, command[0] === COMMAND ? 0 : "SIGINT", stderr);
+    assert.ok(total(counts(box, ["flamegraph.svg"]), /^sh;/));
   }
 });
 

@@ -72,8 +72,7 @@ TEST(folded_text_reads_as_people_save_it)
 	static const char *const forms[] = {
 		"main;Thread 1 40\nmain;b 2\n",
 		"main;b 2\nmain;Thread 1 40",
-		"\xef\xbb\xbf"
-		"main;Thread 1 40\r\n\r\nmain;b 2\r\n",
+		"\357\273\277main;Thread 1 40\r\n\r\nmain;b 2\r\n",
 		"main;Thread 1 40\rmain;b 2\r",
 		"# made by hand\n\n  main;Thread 1\t40  \nmain;b   2.000\n\n",
 		"main;Thread 1 3e+01\nmain;b; 2\nmain;Thread 1 10\n",
