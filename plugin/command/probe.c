@@ -25,10 +25,11 @@ static int try_event(bool cycles, bool kernel, int pages)
 		.config = cycles ? PERF_COUNT_HW_CPU_CYCLES : PERF_COUNT_SW_CPU_CLOCK,
 		/* Some virtual machines can count cycles, but not interrupt on them. */
 		.sample_period = 1000000,
-		.sample_type = PERF_SAMPLE_IP,
+		.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_CALLCHAIN,
 		.disabled = 1,
 		.exclude_kernel = !kernel,
 		.exclude_hv = !kernel,
+		.exclude_callchain_kernel = !kernel,
 	};
 	/* It learns the page size from this, and is given no way to print. */
 	libperf_init(NULL);

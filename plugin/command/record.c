@@ -69,10 +69,16 @@ static bool waits_count(const struct options *options)
 	return options->off_cpu || options->wall;
 }
 
+/* Whether perf will be allowed to sample user space, and only that. */
+static bool is_confined(const struct recorder *recorder)
+{
+	return !recorder->privileged && !recorder->probe.kernel && !recorder->probe.refusal;
+}
+
 static const char *default_event(const struct recorder *recorder)
 {
 	const struct probe *probe = &recorder->probe;
-	bool kernel = probe->kernel || recorder->privileged;
+	bool kernel = !is_confined(recorder);
 
 	/* Only a clock can be added to time spent waiting. */
 	if (recorder->options->wall)
@@ -200,6 +206,10 @@ static void build(struct recorder *recorder)
 			 command->compression);
 		child__add(child, recorder->compression);
 	}
+	/* Recent kernels refuse a call chain that could hold kernel frames, even for a user event.
+	 */
+	if (is_confined(recorder))
+		child__add(child, "--user-callchains");
 	if (options->quiet)
 		child__add(child, "-q");
 	if (!recorder->path) {
@@ -308,8 +318,7 @@ static bool is_possible(const struct recorder *recorder)
 	}
 	/* A switch happens in the kernel, so perf would record no stack at all, and not complain.
 	 */
-	if (waits_count(options) && !recorder->privileged && !recorder->probe.kernel &&
-	    !recorder->probe.refusal) {
+	if (waits_count(options) && is_confined(recorder)) {
 		advise(recorder);
 		message("--off-cpu and --wall need the right to sample the kernel");
 		return false;

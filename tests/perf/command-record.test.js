@@ -6,7 +6,7 @@ import path from "node:path";
 import {
   assertFails, COMMAND, counts, executable, flame, folded, output, RECORDED, recording, start, until,
 } from "./command.js";
-import { assertMost, need, parseFolded, PERF, ROOT, scenario, skip, total } from "./harness.js";
+import { assertMost, FLAME, need, parseFolded, PERF, ROOT, scenario, skip, total } from "./harness.js";
 
 const SPIN = "i=0; while [ $i -lt 30000 ]; do i=$((i + 1)); done";
 const FOREVER = ["sh", "-c", `${SPIN}; : >started; while :; do :; done`];
@@ -32,6 +32,7 @@ function standIn(box, data, status = 0) {
   return { env: { PERF: perf, PATH: `${box.path("bin")}:${process.env.PATH}` } };
 }
 
+const paranoia = () => Number(fs.readFileSync("/proc/sys/kernel/perf_event_paranoid", "utf8"));
 const argumentsOf = (box) => box.read("arguments").trimEnd().split("\n").join(" ");
 
 live("with no flags, a program without frame pointers gets whole stacks", (box) => {
@@ -100,7 +101,7 @@ scenario("-a records the system with frame pointers", (box) => {
   const options = standIn(box, recording(box));
   assert.equal(output(box, ["-a", "-d", "2m", "-F99", "-z3", "--format=folded", "--weight=samples"], options), "");
 
-  assert.match(argumentsOf(box), /^record --call-graph fp .*-F 99 -z3 -o perf.data -a -- sleep 120$/);
+  assert.match(argumentsOf(box), /^record --call-graph fp .*-F 99 -z3 .*-o perf.data -a -- sleep 120$/);
   assert.deepEqual(parseFolded(box.read("flamegraph.folded")), RECORDED);
 });
 
@@ -141,7 +142,7 @@ scenario("--root runs both halves under sudo, and writes the graph itself", (box
 scenario("--cmd replaces our arguments, and -e keeps perf's rate", (box) => {
   const options = standIn(box, recording(box));
   output(box, ["--cmd", "record -g -o 'my $HOME.data'", "--", "true"], options);
-  assert.equal(box.read("arguments"), "record\n-g\n-o\nmy $HOME.data\n--\ntrue\n");
+  assert.match(box.read("arguments"), /^record\n-g\n-o\nmy \$HOME.data\n(--user-callchains\n)?--\ntrue\n$/);
   assert.deepEqual(counts(box, ["flamegraph.svg"]), RECORDED);
 
   output(box, ["-e", "a:b", "-e", "c", "--call-graph=lbr", "--", "true"], options);
@@ -181,17 +182,29 @@ scenario("mistakes are found before anything is recorded", (box) => {
   assert.ok(!fs.existsSync(box.path("arguments")));
 });
 
-scenario("a user who may not sample is told the setting and the command", (box) => {
-  const level = Number(fs.readFileSync("/proc/sys/kernel/perf_event_paranoid", "utf8"));
-  if (process.getuid() || level < 2) skip("needs root, and kernel.perf_event_paranoid of 2 or more");
-  const options = { ...standIn(box, null, 255), uid: 65534 };
+/** Puts ./perf-flame where a user who may not sample the kernel can run it, and returns that user. */
+function ordinaryUser(box) {
+  if (process.getuid() || paranoia() < 2) skip("needs root, and kernel.perf_event_paranoid of 2 or more");
   fs.chmodSync(box.dir, 0o777);
-  for (const file of [COMMAND, path.join(COMMAND, "../flame.so")])
-    fs.copyFileSync(file, box.path(path.basename(file)));
+  for (const file of [COMMAND, FLAME]) fs.copyFileSync(file, box.path(path.basename(file)));
+  const uid = 65534;
+  if (box.run(["sh", "-c", '"$0" version', PERF], { uid }).status) skip(`only root can run ${PERF}`);
+  return uid;
+}
+
+live("an ordinary user gets the stacks of user space", (box) => {
+  if (paranoia() > 2) skip("ordinary users may not sample here");
+  box.output(["./perf-flame", "--", box.compile("tree.c")], { uid: ordinaryUser(box) });
+
+  assertMost(folded(box, ["flamegraph.svg"]), /;scan$/, /;main;parse;scan$/, 0.95);
+});
+
+scenario("a user who may not sample is told the setting and the command", (box) => {
+  const options = { ...standIn(box, null, 255), uid: ordinaryUser(box) };
 
   for (const [args, needed] of [[["-a"], 0], [["--off-cpu", "--", "true"], 1]]) {
     const { status, stderr } = box.run(["./perf-flame", ...args], options);
     assert.notEqual(status, 0);
-    assert.match(stderr, new RegExp(`is ${level},.*sudo sysctl kernel.perf_event_paranoid=${needed}`));
+    assert.match(stderr, new RegExp(`is ${paranoia()},.*sudo sysctl kernel.perf_event_paranoid=${needed}`));
   }
 });
