@@ -2,12 +2,12 @@
 // The page: its parts, and drawing them from the state.
 import { aboutPanel, factText, noticeLines } from './about.js';
 import { WEIGHT } from './boxes.js';
-import { copyText, showSelection, subjectOfBox } from './details.js';
+import { copyText, samplesText, showSelection, subjectOfBox } from './details.js';
 import { button, div, hideTooltip, html, part, refill, span, svg } from './dom.js';
+import { legendItems } from './fills.js';
 import { helpPanel } from './keys.js';
 import {
 	eventOf,
-	formatSamples,
 	formatWeight,
 	graphOf,
 	hasWeights,
@@ -15,8 +15,9 @@ import {
 	setting,
 	updateModel,
 } from './model.js';
-import { frameFont } from './paint.js';
+import { frameFont } from './labels.js';
 import { Pane } from './pane.js';
+import { picture } from './picture.js';
 import { drawPopup, menuItem, popupButton } from './popup.js';
 import { Sandwich } from './sandwich.js';
 import { saveFolded, savePicture } from './save.js';
@@ -93,6 +94,7 @@ export class App {
 			html('div', { id: 'toast', role: 'status' }),
 		);
 		root.style.setProperty('--frame-font', frameFont());
+		root.style.setProperty('--ground', picture.background);
 		for (const option of ['search-color', 'stroke-color'])
 			root.style.setProperty(`--${option}`, setting(option, ''));
 		this.darkness.onchange = () => this.draw();
@@ -121,10 +123,7 @@ export class App {
 
 	drawHeader() {
 		const { all } = model;
-		const amount = [
-			`${formatSamples(all)} ${setting('countname', 'samples')}`,
-			eventOf(model.event).name,
-		];
+		const amount = [samplesText(all), eventOf(model.event).name];
 		const words = [
 			amount.filter(Boolean).join(' of ') +
 				(hasWeights() ? ` (${formatWeight(all[WEIGHT])})` : ''),
@@ -174,6 +173,7 @@ export class App {
 		this.drawMain();
 		this.search.update(Pane.active, graphOf(0, false));
 		this.timeViews?.update();
+		refill(part('legend'), ...legendItems());
 		drawPopup();
 	}
 }

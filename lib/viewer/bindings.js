@@ -65,7 +65,7 @@ export function bindKeys(app) {
 			['a', 'All actions', press('actions')],
 			['s', 'Callers and callees', act],
 			['c C', 'Copy name, stack', act],
-			['f h d', 'Focus on, hide, drop function', act],
+			['f h d', 'Focus on, hide, drop it', act],
 			['F H D', 'The same for its image', act],
 			[
 				'u',

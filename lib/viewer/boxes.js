@@ -2,7 +2,8 @@
 // A graph is a tree of boxes, which merge nodes of the call tree, towards either its leaves or its
 // root. A box gets its children when they are first asked for: a whole inverted tree would be many
 // times the size of the profile, and only what is wide enough to see is ever needed.
-import { compareText, hashName } from './symbols.js';
+import { hashName } from './colours.js';
+import { compareText } from './symbols.js';
 import { outermostNodes } from './tree.js';
 
 /** @typedef {import('./tree.js').Sum} Sum */
@@ -15,7 +16,8 @@ import { outermostNodes } from './tree.js';
  * @property {number[]} nodes
  * @property {number[]} sources The node that gives the weight of each of `nodes`.
  * @property {number} size What its width is proportional to.
- * @property {number} frame See frameOf().
+ * @property {number} frame That of its heaviest node; see describeBox().
+ * @property {number} traits Those of all its nodes.
  * @property {Box[] | null} children See childrenOf().
  * @property {number[] | null} amounts See totalOf().
  */
@@ -57,7 +59,8 @@ function newBox(symbol, parent, upward) {
 		nodes,
 		sources,
 		size: 0,
-		frame: -1,
+		frame: 0,
+		traits: 0,
 		children: null,
 		amounts: null,
 	};
@@ -149,15 +152,19 @@ export function selfOf(graph, box) {
 	return graph.fold.sums.map((sum) => sumAt(sum.self, nodes));
 }
 
-/** @param {Graph} graph @param {Box} box The frame that says best where `box` is in the source. */
-export function frameOf(graph, box) {
-	if (box.frame >= 0) return box.frame;
-	const { nodes, sources } = box;
-	const sizes = graph.fold.size[graph.part];
+/** @param {Graph} graph @param {Box} box @returns {Box} With its frame and traits. */
+export function describeBox(graph, box) {
+	const { tree, size } = graph.fold;
+	const sizes = size[graph.part];
+	if (box.traits) return box;
+	const { nodes, sources } = box.symbol ? box : { nodes: [0], sources: [0] };
 	let best = 0;
-	for (let at = 1; at < nodes.length; at++)
+	for (let at = 0; at < nodes.length; at++) {
 		if (sizes[sources[at]] > sizes[sources[best]]) best = at;
-	return (box.frame = box.symbol && graph.fold.tree.frame[nodes[best]]);
+		box.traits |= tree.traits[nodes[at]];
+	}
+	box.frame = tree.frame[nodes[best]];
+	return box;
 }
 
 /** @param {Box} box @returns {Box[]} From the root to `box`. */

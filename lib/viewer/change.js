@@ -45,7 +45,8 @@ export function comparisonOf(whole, normalize, clumping = 1) {
 
 /**
  * @param {Comparison} comparison @param {number[]} amounts
- * @returns {{share: number, significant: boolean}} The change, as a share of the whole.
+ * @returns {{before: number, after: number, share: number, significant: boolean}} Weights on one
+ *   scale, and their difference as a share of the whole.
  */
 export function changeOf({ whole, normalized, clumping, scale }, amounts) {
 	/** The mean weight of a sample. @param {number} weight @param {number} count */
@@ -60,15 +61,17 @@ export function changeOf({ whole, normalized, clumping, scale }, amounts) {
 	const b = mean(OLD_WEIGHT, OLD_COUNT) * scale || a;
 
 	// Had nothing changed, both sides would estimate one weight, with Poisson noise.
-	let variance = after * b + before * a;
+	const pooled = after * b + before * a;
+	// That is too little where a few heavy samples face light ones.
+	let variance = Math.max(pooled, after * a + before * b);
 	// Shares of a fixed whole are binomial.
-	if (normalized && variance > 0) variance *= 1 - variance / (a + b) / all;
+	if (normalized && variance > 0) variance *= 1 - pooled / (a + b) / all;
 	const square = (after - before) ** 2;
 	const significant =
 		variance > 0 &&
 		square > NOISE_LIMIT ** 2 * clumping * variance &&
 		square > 1e-24 * after ** 2;
-	return { share: (after - before) / all, significant };
+	return { before, after, share: (after - before) / all, significant };
 }
 
 /**

@@ -1,10 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // What is said about one frame or function, and what can be done with it.
-import { OLD_WEIGHT, WEIGHT, frameOf, lineageOf, selfOf, totalOf } from './boxes.js';
-import { changeOf } from './change.js';
+import { OLD_WEIGHT, WEIGHT, describeBox, lineageOf, selfOf, totalOf } from './boxes.js';
+import { inliningText } from './colours.js';
 import { button, div, html, part, refill, span, toast } from './dom.js';
-import { baseName, formatChange, formatShare } from './format.js';
-import { formatSamples, formatWeight, hasWeights, model, setting } from './model.js';
+import { baseName, formatChange, formatCount, formatShare } from './format.js';
+import {
+	changeIn,
+	countOf,
+	formatSamples,
+	formatWeight,
+	hasWeights,
+	imagePath,
+	model,
+	setting,
+} from './model.js';
+import { picture } from './picture.js';
 import { menuItem, openPopup, popupButton } from './popup.js';
 import { functionSums } from './queries.js';
 import { shortName } from './short-name.js';
@@ -15,6 +25,7 @@ import { imageOfFrame } from './symbols.js';
  * @typedef {object} Subject
  * @property {number} symbol
  * @property {number} frame 0 for a root frame.
+ * @property {number} traits
  * @property {number[]} total
  * @property {number[]} self
  * @property {number} zoomed The weight of the zoomed frame, if this is within one.
@@ -32,7 +43,8 @@ export function subjectOfBox(graph, box, zoomed) {
 	const stack = lineageOf(box).map(({ symbol }) => symbol);
 	return {
 		symbol: box.symbol,
-		frame: frameOf(graph, box),
+		frame: describeBox(graph, box).frame,
+		traits: box.traits,
 		total: totalOf(graph, box),
 		self: selfOf(graph, box),
 		zoomed: zoomed.symbol && box.depth > zoomed.depth ? totalOf(graph, zoomed)[WEIGHT] : 0,
@@ -47,38 +59,44 @@ export function subjectOfSymbol(symbol) {
 		sums.map((sum) => sum.total[symbol]),
 		sums.map((sum) => sum.self[symbol]),
 	];
-	return { symbol, frame: model.symbols.frame[symbol], total, self, zoomed: 0, stack: [] };
+	const { frame, traits } = model.symbols;
+	return {
+		symbol,
+		frame: frame[symbol],
+		traits: traits[symbol],
+		total,
+		self,
+		zoomed: 0,
+		stack: [],
+	};
 }
 
 /** @param {number[]} amounts */
-function samplesText(amounts) {
-	return `${formatSamples(amounts)} ${setting('countname', 'samples')}`;
-}
-
-/** @param {number[]} amounts Of a difference. */
-export function changeIn(amounts) {
-	return changeOf(/** @type {import('./change.js').Comparison} */ (model.comparison), amounts);
+export function samplesText(amounts) {
+	const count = formatSamples(amounts);
+	return `${count} ${setting('countname', count === '1' ? 'sample' : 'samples')}`;
 }
 
 /** @param {import('./boxes.js').Graph} graph @param {import('./boxes.js').Box} box */
 export function frameTitle(graph, box) {
 	const total = totalOf(graph, box);
+	const { all, filled } = model;
+	const count = formatCount(
+		(countOf(total) * +setting('factor', '1')) / (box.symbol ? 1 : filled),
+		0,
+	);
 	const share = box.symbol
-		? formatShare(total[WEIGHT], model.all[WEIGHT] / model.filled)
+		? formatShare((total[WEIGHT] / (all[WEIGHT] || 1)) * filled, 1)
 		: '100%';
 	const change =
-		model.isDifference && box.symbol ? `; ${formatChange(changeIn(total).share, 1)}` : '';
-	return `${model.symbols.name[box.symbol]} (${samplesText(total)}, ${share}${change})`;
-}
-
-/** @param {number} frame */
-export function imagePath(frame) {
-	const { profile } = model;
-	return profile.strings[profile.images.path[imageOfFrame(profile, frame)]];
+		model.isDifference && box.symbol
+			? `; ${formatChange(changeIn(total).share * filled, 1)}`
+			: '';
+	return `${model.symbols.name[box.symbol]} (${count} ${setting('countname', 'samples')}, ${share}${change})`;
 }
 
 /** @param {Subject} subject @param {(path: string) => string} spell */
-function placeText({ symbol, frame, stack }, spell) {
+function placeText({ symbol, frame, traits, stack }, spell) {
 	if (!frame) return '';
 	const { frames, images, strings } = model.profile;
 	const isOne = stack.length > 0;
@@ -88,7 +106,7 @@ function placeText({ symbol, frame, stack }, spell) {
 		spell(imagePath(frame)),
 		['', 'kernel', 'JIT'][images.kind[imageOfFrame(model.profile, frame)]],
 		file && isOne ? `${file}:${frames.line[frame]}` : file,
-		isOne && frames.inlined[frame] && 'inlined',
+		inliningText(traits),
 	];
 	return words.filter(Boolean).join(' · ');
 }
@@ -116,7 +134,12 @@ function figuresOf({ total, self, zoomed }) {
 		return [...sides, changeRow('Change', total), changeRow('Self change', self)];
 	}
 	const rows = [row('Total', total, all[WEIGHT]), row('Self', self, all[WEIGHT])];
-	return zoomed ? [...rows, ['Of zoomed', formatShare(total[WEIGHT], zoomed)]] : rows;
+	return zoomed
+		? [
+				...rows,
+				[state.view ? 'Of this graph' : 'Of zoomed', formatShare(total[WEIGHT], zoomed)],
+			]
+		: rows;
 }
 
 /** @param {Subject} subject For a tooltip. */
@@ -130,23 +153,24 @@ export function subjectCard(subject) {
 			'muted',
 			placeText(subject, (path) => path),
 		),
+		div('', picture.extras.get(model.symbols.whole[subject.symbol])?.note),
 		html('table', {}, ...rows),
 	];
 }
 
 /** @param {string} text @param {string} what */
 export async function copyText(text, what) {
-	// The clipboard's interface is missing from plain HTTP, and may be denied to a file.
-	const field = html('textarea', { class: 'offscreen' }, text);
-	part('app').append(field);
-	field.select();
-	const copied = document.execCommand?.('copy');
-	field.remove();
 	try {
-		if (!copied) await navigator.clipboard.writeText(text);
+		await navigator.clipboard.writeText(text);
 		toast(`Copied the ${what}`);
 	} catch {
-		toast('The browser does not allow copying here');
+		// A page that came by plain HTTP has no clipboard.
+		const field = html('textarea', { rows: 6, cols: 60, readonly: true }, text);
+		openPopup(
+			() => [html('p', {}, `Press Ctrl-C to copy the ${what}.`), field],
+			part('footer').getBoundingClientRect(),
+		);
+		field.select();
 	}
 }
 
@@ -183,7 +207,11 @@ export function selectionActions() {
 		['Copy name', () => copyText(symbols.whole[symbol], 'name'), 'c'],
 		['Copy stack', () => copyText(stackText(), 'stack'), 'C'],
 	];
+	const link = picture.extras.get(symbols.whole[symbol])?.link;
 	return [
+		link
+			? [['Follow its link', () => html('a', { href: link, target: '_top' }).click(), '']]
+			: [],
 		general.slice(frame ? 0 : 1, stack.length ? 4 : 3),
 		frame
 			? steps(
@@ -206,8 +234,8 @@ export function openSandwich(symbol, replace = false) {
 }
 
 function actionsMenu() {
-	return selectionActions().map((group) =>
-		div('group', ...group.map((item) => menuItem(...item))),
+	return selectionActions().map(
+		(group) => group.length > 0 && div('group', ...group.map((item) => menuItem(...item))),
 	);
 }
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Numbers as text, the same in every locale.
 
-/** @param {number} count Shown with commas, and with up to two decimals. */
-export function formatCount(count) {
-	const [whole, part] = count.toFixed(2).split('.');
+/** @param {number} count Shown with commas, and with up to so many decimals. */
+export function formatCount(count, decimals = 2) {
+	const [whole, part = ''] = count.toFixed(decimals).split('.');
 	return whole.replace(/\B(?=(\d{3})+$)/g, ',') + `.${part}`.replace(/\.?0*$/, '');
 }
 
@@ -19,7 +19,8 @@ export function formatTime(nanoseconds) {
 
 /** @param {number} part @param {number} whole */
 export function formatShare(part, whole, decimals = 2) {
-	return `${(whole ? (100 * part) / whole : 0).toFixed(decimals)}%`;
+	const unit = 10 ** decimals;
+	return `${(whole ? Math.round(100 * (part / whole) * unit) / unit : 0).toFixed(decimals)}%`;
 }
 
 /** @param {number} change @param {number} whole */

@@ -24,7 +24,7 @@ export function handleKey(event) {
 	if (event.altKey || event.defaultPrevented || event.isComposing) return;
 	if (/^(Up|Down)$/.test(key) && movePopupFocus(key === 'Up' ? -1 : 1))
 		return event.preventDefault();
-	if (target.matches('[type=text],select') && !/^(Ctrl-|F3|Esc)/.test(key)) return;
+	if (target.matches('[type=text],select,textarea') && !/^(Ctrl-|F3|Esc)/.test(key)) return;
 	if (key === 'Enter' && target.matches('button,input')) return;
 	const binding = KEY_BINDINGS.find(({ keys }) => keys.includes(key));
 	if (!binding) return;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Where the boxes of a zoomed graph go. The work follows what can be seen.
 import { childrenOf, lineageOf } from './boxes.js';
+import { model, setting } from './model.js';
 
 /** @typedef {import('./boxes.js').Box} Box */
 /** @typedef {import('./boxes.js').Graph} Graph */
@@ -46,6 +47,15 @@ export function layOut(graph, zoomed, width, minWidth = 0.5) {
 		}
 	}
 	return { placed, crumbs, rows: (placed.at(-1)?.box.depth ?? 0) + 2, scale, minWidth };
+}
+
+/** With --total and --minwidth. @param {Graph} graph @param {Box} zoomed @param {number} width */
+export function layOutAsSet(graph, zoomed, width) {
+	const least = setting('minwidth', '0.5');
+	const minWidth = Math.max(0.05, parseFloat(least) * (least.endsWith('%') ? width / 100 : 1));
+	const layout = layOut(graph, zoomed, width * (zoomed.symbol ? 1 : model.filled), minWidth);
+	if (layout.placed.length) layout.placed[0].width = width;
+	return layout;
 }
 
 /**

@@ -17,7 +17,9 @@ async function loadViewer() {
 		);
 	} catch {
 		const reason = 'the browser is too old for the viewer, or the file is damaged';
-		add('text', `Only the static picture can be shown: ${reason}.`).setAttribute('y', '12');
+		const message = add('text', `Only the static picture can be shown: ${reason}.`);
+		message.id = 'failure';
+		message.setAttribute('y', '12');
 	}
 }
 

@@ -6,13 +6,14 @@ import { PROFILE_ELEMENT_ID, decodeProfile } from './decode.js';
 import { html, part, setAttributes, svg } from './dom.js';
 import { handleKey } from './keys.js';
 import { model, updateModel } from './model.js';
+import { readPicture } from './picture.js';
 import { closePopup, closePopupOutside } from './popup.js';
 import { onStateChange, openingState } from './state.js';
 import { mirrorStateInUrl } from './url.js';
 
 async function startViewer() {
 	const page = document.documentElement;
-	const picture = [...page.children];
+	const original = [...page.children];
 	const size = [...page.attributes].filter(({ name }) =>
 		/^(width|height|viewBox|style)$/.test(name),
 	);
@@ -20,6 +21,7 @@ async function startViewer() {
 	try {
 		model.profile = await decodeProfile(part(PROFILE_ELEMENT_ID)?.textContent ?? '');
 		const writeUrl = mirrorStateInUrl(openingState(model.profile.settings), () => app.draw());
+		readPicture(model.profile.settings);
 		updateModel();
 		const app = new App();
 		bindKeys(app);
@@ -44,7 +46,7 @@ async function startViewer() {
 		);
 		setAttributes(page, restored);
 		page.replaceChildren(
-			...picture,
+			...original,
 			svg('foreignObject', { width: '100%', height: 50 }, message),
 		);
 	}

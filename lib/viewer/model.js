@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // All that follows from the profile and the state. Each part is redone only when its inputs change.
 import { COUNT, WEIGHT, createGraph } from './boxes.js';
-import { comparisonOf, differenceSize, splitSides } from './change.js';
+import { changeOf, comparisonOf, differenceSize, splitSides } from './change.js';
 import { formatCount, formatTime } from './format.js';
 import { matchMeter, matchNames, nodesUnder } from './matches.js';
 import { parseRows, parseSteps, state } from './state.js';
 import { functionsOfSteps, totalsKept } from './steps.js';
-import { createSymbols } from './symbols.js';
+import { createSymbols, imageOfFrame } from './symbols.js';
 import { timeClumping, timeWeights } from './time-range.js';
 import { buildTree, sumTree } from './tree.js';
 
@@ -22,6 +22,7 @@ import { buildTree, sumTree } from './tree.js';
  * @property {Uint8Array} kept By total: of the event, and left by the steps.
  * @property {Uint8Array} shown The same, and of a chosen thread.
  * @property {Float64Array[]} columns By total, what each of the fold's sums adds up.
+ * @property {boolean} bySamples Counts stand in for weights.
  * @property {import('./boxes.js').Fold} fold
  * @property {number[]} all The amounts of the root.
  * @property {number} filled How much of the width the root takes: 1, but for --total.
@@ -116,8 +117,12 @@ function updateColumns() {
 	const chosen = remember('columns', inputs, () => {
 		const ranges = timeWeights(profile, state);
 		const after = ranges ?? remember('sides', [profile], () => splitSides(profile));
+		// Samples that all weigh nothing are still worth seeing.
+		const bySamples =
+			weight === 'samples' ||
+			!remember('weighs', [profile, event], () => sumOfEvent(profile.totals.weight));
 		let columns = [after, after.before].flatMap((weights) =>
-			weights ? [weight === 'samples' ? weights.count : weights.weight, weights.count] : [],
+			weights ? [bySamples ? weights.count : weights.weight, weights.count] : [],
 		);
 		const whole = columns.map(sumOfEvent);
 		const normalize = !unscaled && (!!versus || profile.facts.has('baseline'));
@@ -127,7 +132,13 @@ function updateColumns() {
 		const comparison = after.before && comparisonOf(whole, normalize, clumping);
 		const from = comparison && side === 'before' ? 2 : 0;
 		if (side) columns = columns.slice(from, from + 2);
-		return { columns, comparison, unfiltered: whole[from], isDifference: columns.length > 2 };
+		return {
+			columns,
+			comparison,
+			bySamples,
+			unfiltered: whole[from],
+			isDifference: columns.length > 2,
+		};
 	});
 	Object.assign(model, chosen);
 }
@@ -155,7 +166,7 @@ export function updateModel() {
 		return { tree, symbols, sums, size };
 	});
 	model.all = model.fold.sums.map(({ total }) => total[0]);
-	model.filled = Math.min(1, model.all[COUNT] / +setting('total', '0')) || 1;
+	model.filled = Math.min(1, countOf(model.all) / +setting('total', '0')) || 1;
 
 	const found = remember('matches', [symbols, state.s, state.ignorecase], () =>
 		state.s ? matchNames(symbols.name, state.s, !!state.ignorecase) : '',
@@ -204,20 +215,33 @@ export function markedTotals() {
 /** @param {number} weight In the unit of the event that is shown. */
 export function formatWeight(weight) {
 	const { unit, scale } = eventOf(model.event);
-	if (state.weight === 'samples') return `${formatCount(weight)} samples`;
+	if (model.bySamples) return `${formatCount(weight)} samples`;
 	return unit === 'nanoseconds' ? formatTime(weight) : `${formatCount(weight / scale)} ${unit}`;
 }
 
-/** @param {number[]} amounts From WEIGHT on. @returns {string} The number in a frame's title. */
-export function formatSamples(amounts) {
+/** @param {number[]} amounts From WEIGHT on. @returns {number} Samples, or what folded text counted. */
+export function countOf(amounts) {
 	const { name, scale } = eventOf(model.event);
-	const isFractional = !name && scale > 1 && state.weight !== 'samples';
-	return formatCount(
-		(isFractional ? amounts[WEIGHT] / scale : amounts[COUNT]) * +setting('factor', '1'),
-	);
+	return name || model.bySamples ? amounts[COUNT] : amounts[WEIGHT] / scale;
+}
+
+/** @param {number[]} amounts */
+export function formatSamples(amounts) {
+	return formatCount(countOf(amounts) * +setting('factor', '1'));
 }
 
 /** Whether weights say more than the counts of samples do. */
 export function hasWeights() {
-	return state.weight !== 'samples' && eventOf(model.event).unit !== 'samples';
+	return !model.bySamples && eventOf(model.event).unit !== 'samples';
+}
+
+/** @param {number[]} amounts Of a difference. */
+export function changeIn(amounts) {
+	return changeOf(/** @type {import('./change.js').Comparison} */ (model.comparison), amounts);
+}
+
+/** @param {number} frame */
+export function imagePath(frame) {
+	const { profile } = model;
+	return profile.strings[profile.images.path[imageOfFrame(profile, frame)]];
 }

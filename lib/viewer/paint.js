@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Draws a layout. Wide frames are elements as in the static picture; thin ones share a few paths.
-import { frameOf, totalOf } from './boxes.js';
-import { changeFill, nameFill } from './colours.js';
-import { changeIn, frameTitle } from './details.js';
-import { html, setAttributes, svg } from './dom.js';
+import { frameTitle } from './details.js';
+import { setAttributes, svg } from './dom.js';
+import { boxFill } from './fills.js';
+import { frameLabel } from './labels.js';
 import { matchedIn, model, setting } from './model.js';
 
 /** @typedef {import('./boxes.js').Box} Box */
@@ -13,60 +13,6 @@ const MOST_ELEMENTS = 1200;
 
 export function rowHeight() {
 	return +setting('height', `${Math.round(1.5 * +setting('fontsize', '12'))}`);
-}
-
-/** @returns {string} In the syntax of CSS. */
-export function frameFont() {
-	return `${setting('fontsize', '12')}px ${setting('fonttype', 'system-ui')}, sans-serif`;
-}
-
-/** @type {Map<string, number>} */
-const glyphWidths = new Map();
-/** @type {CanvasRenderingContext2D | null} */
-let glyphRuler = null;
-
-/** @param {string} glyph */
-function glyphWidth(glyph) {
-	let width = glyphWidths.get(glyph);
-	if (width === undefined) {
-		glyphRuler ??= /** @type {CanvasRenderingContext2D} */ (html('canvas').getContext('2d'));
-		glyphRuler.font = frameFont();
-		glyphWidths.set(glyph, (width = glyphRuler.measureText(glyph).width));
-	}
-	return width;
-}
-
-/** @param {string} name @param {number} room In pixels. @returns {string} As much as fits. */
-export function fitLabel(name, room) {
-	let used = 0;
-	let length = 0;
-	let cut = 0;
-	for (const glyph of name) {
-		used += glyphWidth(glyph);
-		if (used > room) return cut > 1 ? `${name.slice(0, cut)}..` : '';
-		length += glyph.length;
-		if (used + 2 * glyphWidth('.') <= room) cut = length;
-	}
-	return name;
-}
-
-/** @param {number} symbol @param {number} [frame] As frameFill(), but a match stands out. */
-export function symbolFill(symbol, frame) {
-	return model.matches?.[symbol]
-		? setting('search-color', 'rgb(230,0,230)')
-		: frameFill(symbol, frame);
-}
-
-/** @param {number} symbol @param {number} frame One of its frames. */
-export function frameFill(symbol, frame = model.symbols.frame[symbol]) {
-	return nameFill(model.symbols.name[symbol] + (frame ? '' : ' '));
-}
-
-/** @param {import('./boxes.js').Graph} graph @param {Box} box */
-function boxFill(graph, box) {
-	if (!model.isDifference || model.matches?.[box.symbol])
-		return symbolFill(box.symbol, frameOf(graph, box));
-	return changeFill(changeIn(totalOf(graph, box)));
 }
 
 export class Painter {
@@ -171,7 +117,7 @@ export class Painter {
 	paintFrame(frame, graph, box, x, width, fill) {
 		const [title, rect, text] = frame.children;
 		const y = this.top(box.depth);
-		const label = width < 20 ? '' : fitLabel(model.symbols.name[box.symbol], width - 7);
+		const label = width < 14 ? '' : frameLabel(box.symbol, width - 7);
 		this.boxes.set(frame, box);
 		title.textContent = frameTitle(graph, box);
 		x += GRAPH_MARGIN;

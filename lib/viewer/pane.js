@@ -3,15 +3,12 @@
 import { boxOfPath, childrenOf, lineageOf, pathOfBox } from './boxes.js';
 import { frameTitle, openActions, subjectCard, subjectOfBox } from './details.js';
 import { button, div, hideTooltip, html, part, setAttributes, showTooltip, svg } from './dom.js';
-import { boxAt, layOut } from './layout.js';
-import { model, setting } from './model.js';
+import { boxAt, layOut, layOutAsSet } from './layout.js';
+import { setting } from './model.js';
 import { GRAPH_MARGIN, Painter, rowHeight } from './paint.js';
 import { setState, state } from './state.js';
 
 /** @typedef {import('./boxes.js').Box} Box */
-
-/** A zoom scrolls callees into view, but no further than leaves this many callers. */
-const CALLER_ROWS = 5;
 
 export class Pane {
 	/** @type {Pane | null} The one whose selection the footer shows and the keys move. */
@@ -54,7 +51,7 @@ export class Pane {
 				id: isMain && 'unzoom',
 			},
 		);
-		this.empty = div('empty', 'No samples are left. Remove a step, or choose other threads.');
+		this.empty = div('empty', 'No samples are left. Remove one of the steps above.');
 		this.element = div('pane', this.scroller, this.reset, this.empty);
 		setAttributes(this.canvas, {
 			onmousemove: (event) => this.hover(this.boxOfEvent(event), event),
@@ -80,7 +77,12 @@ export class Pane {
 		this.graph = graph;
 		this.downward = downward;
 		this.zoomed = boxOfPath(graph, path);
-		this.selected = this.cursor === null ? this.zoomed : boxOfPath(graph, this.cursor);
+		this.selected = boxOfPath(graph, this.cursor ?? '');
+		// The selected frame may be gone, and then an ancestor was found.
+		if (pathOfBox(graph, this.selected).split('.').pop() !== this.cursor?.split('.').pop()) {
+			this.cursor = null;
+			this.selected = this.zoomed;
+		}
 		this.reset.hidden = !this.zoomed.parent;
 		this.empty.hidden = graph.root.size > 0;
 		this.hover(null);
@@ -97,16 +99,14 @@ export class Pane {
 		const { clientWidth, clientHeight } = this.scroller;
 		const row = rowHeight();
 		this.size = `${clientWidth} ${clientHeight}`;
-		this.layout = layOut(
-			this.graph,
-			this.zoomed,
-			(clientWidth - 2 * GRAPH_MARGIN) * (this.zoomed.symbol ? 1 : model.filled),
-		);
+		this.layout = layOutAsSet(this.graph, this.zoomed, clientWidth - 2 * GRAPH_MARGIN);
 		const height = Math.max(clientHeight, this.layout.rows * row + GRAPH_MARGIN);
 		const spare = height - clientHeight;
 		if (moved) {
-			const callers = (this.zoomed.depth - CALLER_ROWS) * row;
-			this.offset = Math.max(0, callers);
+			// Callers stay in view, unless they would leave the callees too little room.
+			const callers = this.zoomed.depth * row;
+			this.offset =
+				callers > 0.6 * clientHeight ? Math.round(callers - 0.3 * clientHeight) : 0;
 		}
 		if (this.cursor !== null) {
 			const edge = this.selected.depth * row;

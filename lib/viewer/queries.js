@@ -143,11 +143,13 @@ export function foldedText(graph, box) {
 		}
 	});
 
-	const unit = state.weight === 'samples' ? 1 : eventOf(model.event).scale;
+	const unit = model.bySamples ? 1 : eventOf(model.event).scale;
+	/** @param {number} weight A large one with all its digits. */
+	const spell = (weight) => (weight / unit < 2 ** 53 ? weight / unit : BigInt(weight / unit));
 	const lines = [...stacks].map(([stack, amounts]) => {
 		const before =
 			model.isDifference && Math.floor(amounts[OLD_WEIGHT] * (model.comparison?.scale ?? 1));
-		return `${stack.slice(1)} ${before === false ? '' : `${before / unit} `}${amounts[WEIGHT] / unit}\n`;
+		return `${stack.slice(1)} ${before === false ? '' : `${spell(before)} `}${spell(amounts[WEIGHT])}\n`;
 	});
 	return lines.sort(compareText).join('');
 }

@@ -17,10 +17,9 @@ export class Sandwich {
 	lines = html('div', { id: 'lines', class: 'list' });
 	element = div(
 		'sandwich',
-		heading('Callers'),
 		this.callers.element,
+		div('seam', heading('↑ Callers'), heading('↓ Callees')),
 		this.callees.element,
-		heading('Callees'),
 		this.lines,
 	);
 

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Saves what is shown, as a static SVG or as folded text.
 import { html, svg } from './dom.js';
-import { layOut } from './layout.js';
-import { GRAPH_MARGIN, Painter, frameFont, rowHeight } from './paint.js';
+import { frameFont } from './labels.js';
+import { layOutAsSet } from './layout.js';
+import { GRAPH_MARGIN, Painter, rowHeight } from './paint.js';
 import { foldedText } from './queries.js';
 
 /** @typedef {{graph: import('./boxes.js').Graph, zoomed: import('./boxes.js').Box, downward: boolean}} Shown */
@@ -22,7 +23,7 @@ export function saveFolded({ graph, zoomed }) {
 /** @param {Shown} shown @param {string} title */
 export function savePicture({ graph, zoomed, downward }, title) {
 	const width = Math.max(innerWidth, 600);
-	const layout = layOut(graph, zoomed, width - 2 * GRAPH_MARGIN);
+	const layout = layOutAsSet(graph, zoomed, width - 2 * GRAPH_MARGIN);
 	const height = layout.rows * rowHeight() + 48;
 	const painter = new Painter('frames');
 	painter.orient(height, downward, downward ? 40 : GRAPH_MARGIN);

@@ -12,7 +12,7 @@ const NAME_TOKEN =
  * @param {string} name
  */
 export function shortName(name) {
-	if (!/[<(]/.test(name) || name[0] === '[') return name;
+	if (!/[<(]/.test(name) || /^\[|^<\w+>$|<(cl)?init>/.test(name)) return name;
 	let short = '';
 	let depth = 0;
 	let from = 0;
@@ -35,7 +35,7 @@ export function shortName(name) {
 		.replace(/::(?=::|$)/g, '')
 		.trim();
 	// Only an instance of a template has its return type in its name.
-	if (name.includes('>(') && !short.includes('operator '))
+	if (name.includes('>(') && !/operator \w/.test(short))
 		short = short.replace(/^.*(?<!\(anonymous|\[clone) (?!\[clone)/, '');
 	return short || name;
 }

@@ -21,7 +21,7 @@ const BLANK_STATE = {
 	reverse: '',
 	inverted: '',
 	sort: 'name',
-	colors: 'hot',
+	colors: '', // '' for those of the static picture, 'safe', 'image' or 'weight'
 	theme: '', // '' follows the system
 	order: '', // the table's sorting column, after a '-' if reversed
 	side: '', // of a comparison: 'before', 'after', or '' for the difference
@@ -77,9 +77,10 @@ export function openingState(settings) {
 		unscaled: flag('no-normalize'),
 		reverse: flag('reverse'),
 		inverted: flag('inverted'),
+		colors: flag('colordiffusion') && 'weight',
 		time: flag('flamechart') && 'chart',
 	};
-	for (const key of /** @type {StateKey[]} */ (['event', 'weight', 'by', 'sort', 'colors']))
+	for (const key of /** @type {StateKey[]} */ (['event', 'weight', 'by', 'sort']))
 		opening[key] = settings.get(key) ?? opening[key];
 	return opening;
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // What frames are called, as in lib/profile/naming.c. A symbol stands for all frames of one name.
+import { traitOf } from './colours.js';
 import { FUNCTION_UNNAMED, LOCATION_RETURN } from './decode.js';
 import { baseName } from './format.js';
 import { shortName } from './short-name.js';
@@ -24,6 +25,7 @@ import { shortName } from './short-name.js';
  * @property {string[]} name
  * @property {string[]} whole What the first of its frames is called when not shortened.
  * @property {number[]} kind One of IMAGE_*, or KIND_ROOT.
+ * @property {number[]} traits Those of all its frames in the tree; see traitOf().
  * @property {number[]} frame The first of its frames, or 0 for a root.
  * @property {Set<number>} scattered Those whose frames are in several images.
  * @property {Map<string, number>} ofName
@@ -41,6 +43,7 @@ export function createSymbols(profile, naming) {
 		name: ['all'],
 		whole: ['all'],
 		kind: [KIND_ROOT],
+		traits: [traitOf(KIND_ROOT, 0)],
 		frame: [0],
 		scattered: new Set(),
 		ofName: new Map(),
@@ -60,6 +63,7 @@ function internSymbol(symbols, name, whole, kind, frame) {
 		known.set(name, (symbol = symbols.name.push(name) - 1));
 		symbols.whole.push(whole);
 		symbols.kind.push(kind);
+		symbols.traits.push(frame ? 0 : symbols.traits[0]);
 		symbols.frame.push(frame);
 	}
 	return symbol;
@@ -68,6 +72,14 @@ function internSymbol(symbols, name, whole, kind, frame) {
 /** @param {SymbolSource} profile @param {number} frame */
 export function imageOfFrame({ functions, frames }, frame) {
 	return functions.image[frames.function[frame]];
+}
+
+/** @param {SymbolSource} profile @param {number} frame */
+export function traitOfFrame(profile, frame) {
+	return traitOf(
+		profile.images.kind[imageOfFrame(profile, frame)],
+		profile.frames.inlined[frame],
+	);
 }
 
 /**
@@ -138,12 +150,4 @@ export function compareText(a, b) {
 	let at = 0;
 	while (a[at] === b[at]) at++;
 	return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
-}
-
-/** @param {string} name @returns {number} FNV-1a of its UTF-16 code units. */
-export function hashName(name) {
-	let hash = 0x811c9dc5;
-	for (let at = 0; at < name.length; at++)
-		hash = Math.imul(hash ^ name.charCodeAt(at), 0x1000193);
-	return hash >>> 0;
 }

@@ -1,12 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The table of functions. The search filters it, and rows are added as it is scrolled.
 import { OLD_WEIGHT, WEIGHT } from './boxes.js';
-import { changeIn, imagePath, openActions, openSandwich, subjectOfSymbol } from './details.js';
+import { openActions, openSandwich, subjectOfSymbol } from './details.js';
 import { button, div, html, refill, span } from './dom.js';
+import { amountFill, frameFill, swatch } from './fills.js';
 import { baseName, formatChange, formatShare } from './format.js';
-import { formatSamples, formatWeight, hasWeights, model, remember } from './model.js';
-import { frameFill } from './paint.js';
+import {
+	changeIn,
+	formatSamples,
+	formatWeight,
+	hasWeights,
+	imagePath,
+	model,
+	remember,
+} from './model.js';
 import { functionSums } from './queries.js';
+import { shortName } from './short-name.js';
 import { setState, state } from './state.js';
 import { compareText } from './symbols.js';
 
@@ -52,11 +61,10 @@ function tableColumns() {
 	function changeColumn(part, label) {
 		/** @param {number} symbol */
 		const change = (symbol) => changeIn(sums.map((sum) => sum[part][symbol]));
-		/** What is more than noise comes first: growth, then shrinkage. @param {number} symbol */
+		/** By size, with all that is more than noise first, and growth before its mirror image. @param {number} symbol */
 		function key(symbol) {
 			const { share, significant } = change(symbol);
-			const size = Math.atan(Math.abs(share));
-			return significant ? size + (share > 0 ? 4 : 2) : size;
+			return Math.atan(Math.abs(share + 1e-12)) + (significant ? 2 : 0);
 		}
 		/** @param {number} symbol */
 		function cell(symbol) {
@@ -76,6 +84,7 @@ function tableColumns() {
 		symbols.scattered.has(symbol) ? '(several)' : baseName(imagePath(symbols.frame[symbol]));
 	/** @param {number} symbol */
 	const name = (symbol) => symbols.name[symbol];
+	const longest = state.view === 'sandwich' ? 30 : 90;
 	const figures = model.isDifference
 		? [
 				changeColumn('self', 'Self change'),
@@ -102,8 +111,8 @@ function tableColumns() {
 				html(
 					'td',
 					{ class: 'name', title: name(symbol) },
-					swatch(frameFill(symbol)),
-					name(symbol),
+					swatch(amountFill(sums.map(({ total }) => total[symbol])) || frameFill(symbol)),
+					name(symbol).length > longest ? shortName(name(symbol)) : name(symbol),
 				),
 		},
 		{
@@ -119,13 +128,6 @@ function tableColumns() {
 			!(kind.includes('extra') && state.view === 'sandwich') &&
 			(id !== 'image' || model.profile.images.path.some(Boolean)),
 	);
-}
-
-/** @param {string} fill */
-export function swatch(fill) {
-	const element = span('swatch');
-	element.style.background = fill;
-	return element;
 }
 
 export class FunctionTable {

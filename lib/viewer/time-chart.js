@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The flame chart: one thread's stacks in the order of time, outermost frame on top.
+import { symbolFill } from './fills.js';
 import { formatCount, formatTime } from './format.js';
+import { frameFont, frameLabel } from './labels.js';
 import { model, remember } from './model.js';
-import { fitLabel, frameFont, rowHeight, symbolFill } from './paint.js';
+import { rowHeight } from './paint.js';
 import { state } from './state.js';
 import { linearArea } from './time-canvas.js';
 import { intervalText, timeAxis } from './time-range.js';
@@ -116,7 +118,7 @@ export function drawChart(canvas, shown, top, scroll, zoom) {
 			isDimmed ? 0.4 : 1,
 		);
 		if (width <= 20) return;
-		const label = fitLabel(symbols.name[symbol], width - 7);
+		const label = frameLabel(symbol, width - 7);
 		canvas.write(label, x + 16, y + row / 2, isDimmed ? 'text' : isMatch ? '#fff' : '#000');
 	});
 	if (!fills.length)

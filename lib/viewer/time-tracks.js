@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The activity strip, and the tracks of threads or CPUs that it opens into.
 import { formatCount, formatShare } from './format.js';
+import { fitLabel } from './labels.js';
 import { formatWeight, markedTotals, model, remember } from './model.js';
-import { fitLabel } from './paint.js';
 import { parseRows, setState, state } from './state.js';
 import { RULER_HEIGHT, linearArea } from './time-canvas.js';
 import { isClockEvent, secondsText, timeAxis, timeBins, timeTracks } from './time-range.js';

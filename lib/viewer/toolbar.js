@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The controls above the graph, the steps that have been taken, and the legend.
 import { WEIGHT } from './boxes.js';
-import { PALETTE_NAMES } from './colours.js';
+
 import { button, div, html, span } from './dom.js';
 import { baseName, formatShare } from './format.js';
 import { eventOf, model } from './model.js';
@@ -39,11 +39,18 @@ function viewPanel() {
 	const row = (label, control) => div('item', span('', label), control);
 	const { measure, unit } = eventOf(model.event);
 	const bySamples = state.weight === 'samples';
+	const schemes = Object.entries({
+		'': 'Default',
+		safe: 'Colour-blind safe',
+		image: 'By image',
+		weight: 'By weight',
+	});
+	const scheme = schemes.findIndex(([value]) => value === state.colors);
 	const palette = chooser(
 		'Colours',
-		PALETTE_NAMES.map((name) => (name === 'colorblind' ? 'colour-blind safe' : name)),
-		PALETTE_NAMES.indexOf(state.colors),
-		(at) => setState({ colors: PALETTE_NAMES[at] }),
+		schemes.map(([, label]) => label),
+		scheme,
+		(at) => setState({ colors: schemes[at][0] }),
 	);
 	return [
 		heading('Graph'),

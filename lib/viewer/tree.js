@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The call tree of one event, in flat arrays. It has a shape only: weights are summed over it.
-import { rootSymbols, symbolOfFrame } from './symbols.js';
+import { rootSymbols, symbolOfFrame, traitOfFrame } from './symbols.js';
 
 /** @typedef {import('./decode.js').Profile} Profile */
 
@@ -12,6 +12,7 @@ import { rootSymbols, symbolOfFrame } from './symbols.js';
  * @property {Int32Array} parent
  * @property {Int32Array} symbol
  * @property {Int32Array} frame The heaviest of the frames that the node merges, or 0.
+ * @property {Int32Array} traits Those of all of them; see traitOf().
  * @property {Int32Array} firstChild
  * @property {Int32Array} nextSibling
  * @property {Int32Array} nodeOfTotal -1 for a total of another event.
@@ -32,6 +33,7 @@ class TreeBuilder {
 	/** @type {Int32Array} */ symbol = this.parent;
 	/** @type {Int32Array} */ frame = this.parent;
 	/** @type {Int32Array} The stack that `frame` came from. */ stack = this.parent;
+	/** @type {Int32Array} */ traits = this.parent;
 	/** @type {Int32Array} */ firstChild = this.parent;
 	/** @type {Int32Array} */ nextSibling = this.parent;
 	/** @type {Int32Array} Open addressing, over all but first children. */ slots = this.parent;
@@ -43,6 +45,7 @@ class TreeBuilder {
 			'symbol',
 			'frame',
 			'stack',
+			'traits',
 			'firstChild',
 			'nextSibling',
 		]);
@@ -104,7 +107,11 @@ function chainTotalsByRoot(profile, symbols, event, builder) {
 		let chain = chainOfKey.get(key);
 		if (!chain) {
 			const roots = rootSymbols(profile, symbols, totals.thread[total], totals.labels[total]);
-			const node = roots.reduce((parent, symbol) => builder.child(parent, symbol), 0);
+			let node = 0;
+			for (const symbol of roots) {
+				node = builder.child(node, symbol);
+				builder.traits[node] = symbols.traits[symbol];
+			}
 			chain = chains.get(node) ?? { first: -1 };
 			chains.set(node, chain);
 			chainOfKey.set(key, chain);
@@ -125,6 +132,7 @@ export function buildTree(profile, symbols, event, collapse) {
 	const { stacks, locations, frames, totals } = profile;
 	const builder = new TreeBuilder();
 	builder.reserve(2 ** Math.ceil(Math.log2(stacks.length + 64)));
+	builder.traits[0] = symbols.traits[0];
 	const { chains, next } = chainTotalsByRoot(profile, symbols, event, builder);
 	const nodeOfTotal = new Int32Array(totals.length).fill(-1);
 	const nodeOfStack = new Int32Array(stacks.length);
@@ -149,6 +157,9 @@ export function buildTree(profile, symbols, event, collapse) {
 			const symbol = symbolOfFrame(profile, symbols, inlines[depth], location);
 			if (symbol < 0 || (collapse && symbol === builder.symbol[node])) continue;
 			node = builder.child(node, symbol);
+			const trait = traitOfFrame(profile, inlines[depth]);
+			builder.traits[node] |= trait;
+			symbols.traits[symbol] |= trait;
 			if (heft[stack] > heft[builder.stack[node]]) {
 				builder.stack[node] = stack;
 				builder.frame[node] = inlines[depth];
@@ -172,8 +183,8 @@ export function buildTree(profile, symbols, event, collapse) {
 			nodeOfTotal[total] = node;
 		}
 	}
-	const { length, parent, symbol, frame, firstChild, nextSibling } = builder;
-	return { length, parent, symbol, frame, firstChild, nextSibling, nodeOfTotal };
+	const { length, parent, symbol, frame, traits, firstChild, nextSibling } = builder;
+	return { length, parent, symbol, frame, traits, firstChild, nextSibling, nodeOfTotal };
 }
 
 /**

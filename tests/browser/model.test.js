@@ -1,0 +1,206 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// The viewer's model without a browser, against perf-flame and against counting by hand.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import test from 'node:test';
+import { boxOfPath, childrenOf, lineageOf, pathOfBox } from '../../lib/viewer/boxes.js';
+import { formatChange, formatCount, formatTime } from '../../lib/viewer/format.js';
+import { boxAt, layOut } from '../../lib/viewer/layout.js';
+import { graphOf, matchedIn, model, updateModel } from '../../lib/viewer/model.js';
+import { foldedText, functionSums } from '../../lib/viewer/queries.js';
+import { shortName } from '../../lib/viewer/short-name.js';
+import {
+	formatRows,
+	openingState,
+	parseRows,
+	queryOfState,
+	setState,
+	state,
+	stateOfQuery,
+} from '../../lib/viewer/state.js';
+import { BUILD, scenario } from '../perf/harness.js';
+import { profileOfSvg } from './embedded.js';
+import { randomFolded, svgOfFolded } from './inputs.js';
+
+async function load(box, text) {
+	model.profile = await profileOfSvg(fs.readFileSync(svgOfFolded(box, text), 'utf8'));
+	show({});
+}
+
+function show(changes) {
+	setState({ ...openingState(model.profile.settings), ...changes });
+	updateModel();
+}
+
+function allBoxes(graph) {
+	const boxes = [graph.root];
+	for (const box of boxes) boxes.push(...childrenOf(graph, box));
+	return boxes;
+}
+
+function stacksOf(text) {
+	return [...text.replace(/_\[.\]/g, '').matchAll(/^(.*) (\d+)$/gm)].map(([, stack, weight]) => ({
+		names: stack.split(';'),
+		weight: +weight,
+	}));
+}
+
+const weightOf = (stacks) => stacks.reduce((sum, { weight }) => sum + weight, 0);
+
+scenario('steps give the stacks that the filters of perf-flame give', async (box) => {
+	const text = randomFolded(1, 400);
+	const steps = (...pairs) =>
+		JSON.stringify(pairs.map(([verb, name]) => [verb, 'function', name]));
+	const cases = {
+		'--sort=name': {},
+		'--focus=^Run$': { steps: steps(['focus', 'Run']) },
+		'--ignore=^read$': { steps: steps(['drop', 'read']) },
+		'--focus=^Run$ --hide=^Run$ --collapse-recursion': {
+			steps: steps(['hide', 'Run'], ['focus', 'Run']),
+			collapse: '1',
+		},
+		'--no-inline': { noinline: '1' },
+	};
+	await load(box, text);
+	for (const [options, changes] of Object.entries(cases)) {
+		const command = [
+			path.join(BUILD, 'perf-flame'),
+			'--format=folded',
+			...options.split(' '),
+			box.write('in', text),
+		];
+		show(changes);
+		const graph = graphOf(0, false);
+		assert.equal(foldedText(graph, graph.root), box.output(command), options);
+	}
+});
+
+scenario('every box of every graph weighs, and matches, what its stacks do', async (box) => {
+	const text = randomFolded(2, 150);
+	const stacks = stacksOf(text);
+	await load(box, text);
+	show({ s: '^R|cold' });
+	const run = model.symbols.ofName.get('run');
+	const withRun = stacks.filter(({ names }) => names.includes('run'));
+	const cases = [
+		[0, false, stacks, (names) => ['all', ...names]],
+		[0, true, stacks, (names) => [...names, 'all'].reverse()],
+		[run, false, withRun, (names) => names.slice(names.indexOf('run'))],
+		[run, true, withRun, (names) => names.slice(0, names.indexOf('run') + 1).reverse()],
+	];
+	for (const [symbol, upward, among, cut] of cases) {
+		const graph = graphOf(symbol, upward);
+		const paths = among.map(({ names, weight }) => ({ names: cut(names), weight }));
+		for (const each of allBoxes(graph)) {
+			const prefix = lineageOf(each).map(({ symbol }) => model.symbols.name[symbol]);
+			const through = paths.filter(({ names }) =>
+				prefix.every((name, at) => names[at] === name),
+			);
+			const matching = through.filter(({ names }) =>
+				names.slice(each.depth).some((name) => /^R|cold/.test(name)),
+			);
+			const ending = through.filter(({ names }) => names.length === prefix.length);
+			assert.equal(each.size, weightOf(through));
+			assert.equal(matchedIn(graph, each), weightOf(matching));
+			assert.equal(
+				childrenOf(graph, each).reduce((rest, { size }) => rest - size, each.size),
+				weightOf(ending),
+			);
+			assert.equal(boxOfPath(graph, pathOfBox(graph, each)), each);
+		}
+	}
+
+	const { functions, sums } = functionSums();
+	assert.equal(functions.length, new Set(stacks.flatMap(({ names }) => names)).size);
+	for (const symbol of functions) {
+		const name = model.symbols.name[symbol];
+		assert.equal(
+			sums[0].total[symbol],
+			weightOf(stacks.filter(({ names }) => names.includes(name))),
+		);
+		assert.equal(
+			sums[0].self[symbol],
+			weightOf(stacks.filter(({ names }) => names.at(-1) === name)),
+		);
+	}
+});
+
+scenario('a point finds the box that is drawn there', async (box) => {
+	await load(box, randomFolded(3, 3000));
+	const graph = graphOf(0, false);
+	const zoomed = childrenOf(graph, graph.root)[1];
+	const layout = layOut(graph, zoomed, 100);
+	assert.ok(layout.placed.length > 20 && layout.crumbs.length > 20);
+	for (const { box, x, width } of layout.placed)
+		assert.equal(boxAt(graph, zoomed, layout, x + width / 2, box.depth), box);
+	for (const { boxes, x } of layout.crumbs)
+		assert.equal(boxAt(graph, zoomed, layout, x + 1e-6, boxes[0].depth), boxes[0]);
+	assert.equal(boxAt(graph, zoomed, layout, 101, 0), null);
+});
+
+scenario('fractional and huge counts keep their shares', async (box) => {
+	for (const [text, share] of [
+		['a 0.25\nb 0.75\n', 0.25],
+		[`a ${2n ** 62n}\nb ${2n ** 62n}\n`, 0.5],
+	]) {
+		await load(box, text);
+		const graph = graphOf(0, false);
+		assert.equal(childrenOf(graph, graph.root)[0].size / graph.root.size, share);
+		assert.equal(foldedText(graph, graph.root), text);
+	}
+});
+
+test('short names', () => {
+	const cases = {
+		main: 'main',
+		'std::vector<int, std::allocator<int> >::push_back(int const&)': 'std::vector::push_back',
+		'unsigned long ns::sum<int>(int*) const': 'ns::sum',
+		'pool<void (int)>::operator()': 'pool::operator()',
+		'grid<(axis)1>::step': 'grid::step',
+		'handle::operator->': 'handle::operator->',
+		'operator<<(std::ostream&, box<int> const&)': 'operator<<',
+		'bool std::operator< <char>(a, b)': 'std::operator<',
+		'operator new(unsigned long)': 'operator new',
+		'void (anonymous namespace)::parse<int>(char)': '(anonymous namespace)::parse',
+		'(anonymous namespace)::parse(char) [clone .cold]':
+			'(anonymous namespace)::parse [clone .cold]',
+		'main::{lambda(int)#1}::operator()(int) const': 'main::{lambda#1}::operator()',
+		'<alloc::vec::Vec<T, A> as core::ops::Drop>::drop': 'alloc::vec::Vec::drop',
+		'<[u8; 4] as Codec>::put': '[u8; 4]::put',
+		'core::ptr::drop_in_place::<fn() -> u8>': 'core::ptr::drop_in_place',
+		'core::slice::<impl [T]>::sort': 'core::slice::sort',
+		'store/kv.(*Txn).Commit': 'store/kv.(*Txn).Commit',
+		'[libx.so (deleted)]': '[libx.so (deleted)]',
+		'java.lang.String::<init>': 'java.lang.String::<init>',
+		'<module>': '<module>',
+		'cut<off': 'cut<off',
+	};
+	for (const [name, short] of Object.entries(cases)) assert.equal(shortName(name), short);
+});
+
+test('numbers as text', () => {
+	assert.deepEqual(
+		[0, 100, 1234567, 0.5, 1000.25].map((count) => formatCount(count)),
+		['0', '100', '1,234,567', '0.5', '1,000.25'],
+	);
+	assert.deepEqual([0, 999.7, 12345678, 4.2e12].map(formatTime), [
+		'0 ns',
+		'1 µs',
+		'12.3 ms',
+		'4,200 s',
+	]);
+	assert.deepEqual(
+		[1, -1, -1e-9].map((change) => formatChange(change, 8)),
+		['+12.50%', '-12.50%', '0.00%'],
+	);
+});
+
+test('the state survives the URL', () => {
+	const opening = openingState(new Map([['reverse', '']]));
+	const changed = { ...state, reverse: '', s: 'a+ b&c=#%', fn: '😀' };
+	assert.deepEqual(stateOfQuery(opening, queryOfState(opening, changed)), changed);
+	assert.equal(queryOfState(opening, opening), '');
+	for (const rows of ['', 'none', '0-2.4', '5'])
+		assert.equal(formatRows(parseRows(rows, 6)), rows);
+});

@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// Opens SVGs from disk in Chromium. A test fails on any console error, dialog or request.
+//
+//   viewerTest('a click zooms', async (open, box) => {
+//     const viewer = await open(svgOfFolded(box, 'a;b 1\n'));
+//     await viewer.click('b');
+//   });
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+
+import { pathToFileURL } from 'node:url';
+import { scenario, skip } from '../perf/harness.js';
+import { CHROMIUM, launchChromium } from './chromium.js';
+
+export class Viewer {
+	constructor(page) {
+		this.page = page;
+	}
+
+	/** What is drawn, from the root outwards: { name, title, x, y, width, fill, kind }. */
+	frames(group = 'frames') {
+		return this.page.$$eval(`#${group} > g`, (frames) =>
+			frames.map((frame) => {
+				const [{ textContent: title }, rect] = frame.children;
+				const { x, y, width } = rect.getBoundingClientRect();
+				const name = title.slice(0, title.lastIndexOf(' ('));
+				return {
+					name,
+					title,
+					x,
+					y,
+					width,
+					fill: rect.getAttribute('fill'),
+					kind: frame.classList.value,
+				};
+			}),
+		);
+	}
+
+	/** "name samples" of each frame, in the same order. */
+	async counts(group) {
+		const frames = await this.frames(group);
+		return frames
+			.map(({ name, title }) => `${name} ${title.slice(name.length).match(/[\d,.]+/)}`)
+			.join('; ');
+	}
+
+	/** The first frame of that name. */
+	async frame(name, group) {
+		const frames = await this.frames(group);
+		return frames.find((frame) => frame.name === name) ?? assert.fail(`${name} is not drawn`);
+	}
+
+	async hover(name, group) {
+		const { x, y, width } = await this.frame(name, group);
+		await this.page.mouse.move(x + width / 2, y + 8);
+	}
+
+	async click(name, { group, ...options } = {}) {
+		const { x, y, width } = await this.frame(name, group);
+		await this.page.mouse.click(x + width / 2, y + 8, options);
+	}
+
+	/** Chooses from the menu of a frame. */
+	async act(name, action) {
+		await this.click(name, { button: 'right' });
+		await this.page.locator('#popup button', { hasText: action }).click();
+	}
+
+	button(label) {
+		return this.page.getByRole('button', { name: label, exact: true }).click();
+	}
+
+	/** Ticks or unticks the box with this label. */
+	tick(label) {
+		return this.page.locator('label', { hasText: label }).locator('input').click();
+	}
+
+	searchText() {
+		return this.page.$eval('#search', ({ value }) => value);
+	}
+
+	async press(keys) {
+		for (const key of keys.split(' ')) await this.page.keyboard.press(key);
+	}
+
+	/** As it is shown, on one line. */
+	async text(selector) {
+		return (await this.page.innerText(selector)).replace(/\s+/g, ' ').trim();
+	}
+
+	/** Each row of a table as its texts, joined by spaces. */
+	rows(selector = '#functions') {
+		return this.page.$$eval(`${selector} tbody tr`, (rows) =>
+			rows.map((row) => {
+				const walker = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
+				const texts = [];
+				while (walker.nextNode()) texts.push(walker.currentNode.data.trim());
+				return texts.join(' ');
+			}),
+		);
+	}
+
+	/** Moves through the history, and waits until the page has followed. */
+	go(steps) {
+		return this.page.evaluate(
+			(steps) =>
+				new Promise((resolve) => {
+					addEventListener('popstate', () => resolve(), { once: true });
+					history.go(steps);
+				}),
+			steps,
+		);
+	}
+
+	/** The text of the file that an entry of the Share menu saves. */
+	async save(entry) {
+		await this.button('Share');
+		const [download] = await Promise.all([
+			this.page.waitForEvent('download'),
+			this.button(entry),
+		]);
+		return fs.readFileSync(await download.path(), 'utf8');
+	}
+}
+
+/** One for all tests of a file, since a new one takes longer than most tests. */
+async function newContext() {
+	const context = await (
+		await launchChromium()
+	).newContext({ permissions: ['clipboard-read', 'clipboard-write'] });
+	context.setDefaultTimeout(20_000);
+	return context;
+}
+
+let context;
+let closing;
+
+/** `body` gets open(file, query, options of a Playwright page), which gives a Viewer, and a Sandbox. */
+export function viewerTest(name, body) {
+	scenario(name, async (box) => {
+		if (!CHROMIUM) skip('chromium is not installed');
+		clearTimeout(closing);
+		context ??= newContext();
+		const problems = [];
+		const pages = [];
+
+		async function open(file, query = '', { ready = '#app', width = 1224, ...options } = {}) {
+			const shared = await context;
+			const page = await (Object.keys(options).length
+				? shared.browser().newPage(options)
+				: shared.newPage());
+			await page.setViewportSize({ width, height: 700 });
+			const url = file.includes('://') ? file : `${pathToFileURL(file)}`;
+			pages.push(page);
+			page.on('console', (message) => problems.push(message.text()));
+			page.on('pageerror', (error) => problems.push(error.stack));
+			page.on('dialog', (dialog) => problems.push(dialog.message()));
+			page.on('request', (request) => {
+				if (!request.url().startsWith(url.split(/[?#]/)[0])) problems.push(request.url());
+			});
+			await page.goto(url + query);
+			await page.waitForSelector(ready, { state: 'attached' });
+			return new Viewer(page);
+		}
+
+		try {
+			await body(open, box);
+			assert.deepEqual(problems, []);
+		} finally {
+			for (const page of pages) await page.close();
+			// Node 18 runs a top-level after() only once nothing keeps it alive.
+			closing = setTimeout(() => {
+				context.then((opened) => opened.browser().close());
+				context = null;
+			}, 200);
+		}
+	});
+}
