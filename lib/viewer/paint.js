@@ -82,7 +82,7 @@ export class Painter {
 		const widest = Float64Array.from(near, ({ width }) => width).sort();
 		const sliver = Math.min(widest.at(-mostElements - 1) ?? 0, 40);
 		const spare = [...this.frames.children].reverse();
-		/** @type {Map<string, {fill: string, d: string}>} */
+		/** @type {Map<string, {fill: string, d: string, class: string}>} */
 		const paths = new Map();
 		this.boxes.clear();
 		this.mute.remove();
@@ -97,7 +97,11 @@ export class Painter {
 				continue;
 			}
 			const shade = fill.replace(/\d\b/g, '');
-			const path = paths.get(shade) ?? { fill, d: '' };
+			const path = paths.get(shade) ?? {
+				fill,
+				d: '',
+				class: model.matches?.[box.symbol] ? 'match' : '',
+			};
 			path.d += this.shape(box.depth, x, width > 2 ? width - 0.5 : width);
 			paths.set(shade, path);
 		}

@@ -34,6 +34,7 @@ export class Sandwich {
 				weight,
 				model.all[WEIGHT],
 				hasWeights() ? formatWeight(weight) : formatCount(weight),
+				lines[0].total,
 			);
 		const rows = lines.slice(0, MOST_LINES).map(({ file, line, self, total }) => {
 			const name = baseName(file);

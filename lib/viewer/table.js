@@ -28,8 +28,11 @@ const ROWS_AT_A_TIME = 80;
  * @property {(symbol: number) => Element} cell
  */
 
-/** @param {number} weight @param {number} whole @param {string} amount */
-export function shareCell(weight, whole, amount) {
+/**
+ * @param {number} weight @param {number} whole @param {string} amount
+ * @param {number} most The weight that fills the meter.
+ */
+export function shareCell(weight, whole, amount, most) {
 	const share = formatShare(weight, whole);
 	const cell = html(
 		'td',
@@ -37,7 +40,7 @@ export function shareCell(weight, whole, amount) {
 		span('muted', amount),
 		span('percent', share),
 	);
-	cell.style.setProperty('--share', share);
+	cell.style.setProperty('--share', formatShare(weight, most));
 	return cell;
 }
 
@@ -48,11 +51,12 @@ function tableColumns() {
 
 	/** @param {string} id @param {string} label @param {'self' | 'total'} part @param {number} from @returns {Column} */
 	function weightColumn(id, label, part, from) {
+		const most = sums[from][part].reduce((a, b) => Math.max(a, b));
 		/** @param {number} symbol */
 		function cell(symbol) {
 			const amounts = sums.slice(from).map((sum) => sum[part][symbol]);
 			const amount = hasWeights() ? formatWeight(amounts[WEIGHT]) : formatSamples(amounts);
-			return shareCell(amounts[WEIGHT], all[from], amount);
+			return shareCell(amounts[WEIGHT], all[from], amount, most);
 		}
 		return { id, label, kind: 'share', key: (symbol) => sums[from][part][symbol], cell };
 	}

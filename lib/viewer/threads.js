@@ -8,7 +8,8 @@ import { processWeights } from './queries.js';
 import { formatRows, parseRows, setState, state } from './state.js';
 
 const MOST_THREAD_ROWS = 300;
-let threadFilter = '';
+/** @type {HTMLInputElement | null} Outlasts redrawing, and so does its caret. */
+let threadFilter = null;
 
 /** The keys of the labels that the graph can be split by. */
 export function splittingLabels() {
@@ -84,7 +85,12 @@ export function threadsPanel() {
 	}
 
 	const lines = [];
-	const wanted = threadFilter.toLowerCase();
+	threadFilter ??= html('input', {
+		type: 'text',
+		placeholder: 'Find by name or id',
+		oninput: drawPopup,
+	});
+	const wanted = threadFilter.value.toLowerCase();
 	for (const { pid, weight, threads: members } of processes) {
 		const found = members.filter(({ row }) =>
 			`${nameOf(row)} ${pid} ${threads.tid[row]}`.toLowerCase().includes(wanted),
@@ -106,15 +112,6 @@ export function threadsPanel() {
 			lines.push(line('thread', nameOf(row), threads.tid[row], weight, [row]));
 	}
 
-	const filter = html('input', {
-		type: 'text',
-		value: threadFilter,
-		placeholder: 'Find by name or id',
-		oninput: () => {
-			threadFilter = filter.value;
-			drawPopup();
-		},
-	});
 	const all = button('Show all', '', () => setState({ threads: '' }), {
 		disabled: !state.threads,
 	});
@@ -122,7 +119,7 @@ export function threadsPanel() {
 		heading('Root frames'),
 		...splitControls(),
 		heading('Processes and threads'),
-		div('row', filter, all),
+		div('row', threadFilter, all),
 		div('threads', ...lines),
 	];
 }
