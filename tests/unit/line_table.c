@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <dwarf.h>
+
 #include "symbols/line_table.h"
 #include "test.h"
 
@@ -13,6 +15,14 @@ static const u8 big_endian_v3[] = {
 	3, 20, 1, /* line 21 */
 	4, 2, 3, 0x7e, 13 + 14 * 2 + 6, /* file 2, two instructions on, line 20 */
 	2, 1, 0, 1, 1, /* the end, one instruction on */
+};
+
+static const u8 big_endian_v5[] = {
+	0, 0, 0, 38, 0, 5, 8, 0, 0, 0, 0, 30,
+	1, 1, 1, -5, 14, 1,
+	1, DW_LNCT_path, DW_FORM_string, 2, 'o', 0, 'i', 0,
+	2, DW_LNCT_path, DW_FORM_string, DW_LNCT_directory_index, DW_FORM_udata,
+	2, 'a', '.', 'c', 0, 0, 'b', '.', 'h', 0, 1,
 };
 /* clang-format on */
 
@@ -51,6 +61,17 @@ TEST(a_table_of_the_other_byte_order_gives_its_rows_and_paths)
 	CU_ASSERT(steps_to(&table, 0x10008, 2, 20));
 	CU_ASSERT(steps_to(&table, 0x1000c, 2, 20) && table.row.ends_sequence);
 	CU_ASSERT_FALSE(line_table__next(&table));
+}
+
+TEST(in_dwarf_5_the_first_directory_is_the_units_own)
+{
+	struct line_sections sections = sections_of(big_endian_v5, sizeof(big_endian_v5));
+	struct line_table table CLEANUP(line_table__exit) = {};
+
+	CU_ASSERT_EQUAL_FATAL(line_table__open(&table, &sections, 0), 0);
+	CU_ASSERT_EQUAL_FATAL(table.files.nr, 2);
+	CU_ASSERT(is_path(&table, 0, "o", "o/a.c"));
+	CU_ASSERT(is_path(&table, 1, "o", "o/i/b.h"));
 }
 
 TEST(a_table_cut_at_any_byte_gives_no_row_that_the_whole_lacks)
