@@ -195,7 +195,7 @@ int embed__read(const char *svg, size_t size, struct profile *profile, struct er
 	if (!content)
 		return error__set(
 			error, -ENOENT,
-			"no profile is embedded in this SVG: it was written with --static or by another tool, or an editor removed its metadata");
+			"no profile is embedded in this SVG: it was written with --static or by another tool, was cut short, or lost its metadata in an editor");
 	if (!gather_text(content, svg + size, &text))
 		return embed__damaged(error, "cut short");
 	if (text.length > EMBED_MAX_BYTES / 2 * 3)
