@@ -54,6 +54,30 @@ static bool parse_ids(struct span word, struct perf_heading *heading)
 	return true;
 }
 
+static bool consists_of(struct span word, const char *characters)
+{
+	while (word.start < word.end && strchr(characters, *word.start))
+		word.start++;
+	return span__is_empty(word);
+}
+
+/* @text without what -F +misc and +tod print before the time: "U 2026-01-02 03:04:05.678". */
+static struct span without_extras(struct span text)
+{
+	struct span rest = span__trim_end(text), word = span__take_last(&rest);
+	struct perf_heading unused;
+
+	if (span__has(word, ':') && consists_of(word, "0123456789:.")) {
+		span__take_last(&rest);
+		word = span__take_last(&rest);
+	}
+	if (consists_of(word, "KUHGgMESp"))
+		word = span__take_last(&rest);
+	return parse_cpu(word, &unused.cpu) || parse_ids(word, &unused) ?
+		       (struct span){ text.start, word.end } :
+		       text;
+}
+
 /* Reads "COMM PID/TID [CPU]" from its end, since the name may hold anything. */
 static void parse_thread(struct perf_heading *heading, struct span text)
 {
@@ -108,7 +132,8 @@ bool perf_heading__parse(struct perf_heading *heading, struct span line)
 			continue;
 		if (parse_time(word, &heading->time)) {
 			heading->has_time = true;
-			parse_thread(heading, (struct span){ line.start, word.start });
+			parse_thread(heading,
+				     without_extras((struct span){ line.start, word.start }));
 			parse_after_time(heading, rest);
 			return true;
 		}
@@ -221,7 +246,7 @@ bool perf_frame__parse(struct perf_frame *frame, struct span line)
 
 bool perf_line__is_source(struct span line)
 {
-	if (span__ends_with(line, " (inlined)"))
+	if (span__ends_with(line, INLINED_MARK))
 		return true;
 	if (span__ends_with(line, "]"))
 		return span__has(line, '[');

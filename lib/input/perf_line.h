@@ -10,6 +10,9 @@
 
 #include "input/span.h"
 
+/* With -F +srcline, it ends the line of the source, not that of the frame. */
+#define INLINED_MARK " (inlined)"
+
 /* The line that opens a sample. */
 struct perf_heading {
 	struct span comm, event;

@@ -192,14 +192,16 @@ static int add_frame(struct reader *reader, struct span line, location_id locati
 	return array__push(&reader->frames, location) < 0 ? -ENOMEM : 0;
 }
 
-/* With -F +srcline, a frame's "(inlined)" moves to the line of its source. */
+/* With -F +srcline, each frame has a second line. */
 static int read_source_line(struct reader *reader, struct span line)
 {
-	if (!reader->frames.nr || !span__ends_with(line, " (inlined)"))
+	if (!reader->frames.nr && add_only_frame(reader))
+		return -ENOMEM;
+	if (!reader->frames.nr)
 		return 0;
 
 	location_id *last = &reader->frames.at[reader->frames.nr - 1];
-	int location = perf_words__inlined(&reader->words, *last);
+	int location = perf_words__with_source(&reader->words, *last, line);
 
 	if (location >= 0)
 		*last = location;
@@ -267,6 +269,10 @@ static int read_line(struct reader *reader, struct span line)
 		reader->sure_headings = true;
 		return open_sample(reader, &heading, line, IN_SAMPLE);
 	}
+	/* -F +srccode and +insn */
+	if (span__starts_with(line, "|") || span__starts_with(line, " insn:") ||
+	    span__starts_with(line, " ilen:"))
+		return 0;
 	if (span__starts_with(line, "  ") || span__starts_with(line, "\t")) {
 		err = read_frame(reader, line);
 		if (err != -EINVAL)

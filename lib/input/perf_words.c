@@ -75,18 +75,12 @@ static int add_function(struct profile *profile, const struct perf_frame *frame)
 	return symbol ? profile__function(profile, symbol, image, 0) : -ENOMEM;
 }
 
-static int add_location(struct profile *profile, function_id function, bool inlined, u64 address)
+static int add_location(struct profile *profile, struct frame frame, u64 address)
 {
-	int frame =
-		profile__frame(profile, (struct frame){ .function = function, .inlined = inlined });
+	image_id image = profile->functions.at[frame.function].image;
+	int id = profile__frame(profile, frame);
 
-	if (frame < 0)
-		return frame;
-	return profile__location(profile, (struct location){
-						  .offset = address,
-						  .image = profile->functions.at[function].image,
-						  .frame = frame,
-					  });
+	return id < 0 ? id : profile__location(profile, (struct location){ address, image, id, 0 });
 }
 
 static int parse_location(struct profile *profile, struct span line)
@@ -101,7 +95,8 @@ static int parse_location(struct profile *profile, struct span line)
 	if (function < 0)
 		return function;
 	/* Only --addrs has a use for an address, and only where there is no symbol. */
-	return add_location(profile, function, frame.inlined,
+	return add_location(profile,
+			    (struct frame){ .function = function, .inlined = frame.inlined },
 			    span__is_empty(frame.symbol) ? frame.address : 0);
 }
 
@@ -121,13 +116,33 @@ int perf_words__location(struct perf_words *words, struct span line)
 	return id ? *id : -ENOMEM;
 }
 
-int perf_words__inlined(struct perf_words *words, location_id id)
+int perf_words__with_source(struct perf_words *words, location_id id, struct span line)
 {
 	struct profile *profile = words->profile;
-	const struct location *location = &profile->locations.at[id];
+	struct location location = profile->locations.at[id];
+	struct frame frame = profile->frames.at[location.frame];
+	u64 number;
 
-	return add_location(profile, profile->frames.at[location->frame].function, true,
-			    location->offset);
+	line = span__trim_start(line);
+	if (span__ends_with(line, INLINED_MARK)) {
+		frame.inlined = true;
+		line.end -= strlen(INLINED_MARK);
+	}
+
+	const char *colon = memrchr(line.start, ':', span__length(line));
+
+	/* An unknown line is "??:0". */
+	if (colon && span__to_number((struct span){ colon + 1, line.end }, &number) && number &&
+	    number <= UINT32_MAX) {
+		int file =
+			string_pool__add_bytes(&profile->strings, line.start, colon - line.start);
+
+		if (file < 0)
+			return file;
+		frame.file = file;
+		frame.line = number;
+	}
+	return add_location(profile, frame, location.offset);
 }
 
 int perf_words__thread(struct perf_words *words, const struct perf_heading *heading)

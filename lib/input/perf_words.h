@@ -33,8 +33,8 @@ struct perf_words {
 /* The location of a frame's line; -EINVAL if it is none. */
 int perf_words__location(struct perf_words *words, struct span line);
 
-/* The same location, as an inlined one. */
-int perf_words__inlined(struct perf_words *words, location_id id);
+/* The location @id, with what the line of its source adds: "file.c:12 (inlined)". */
+int perf_words__with_source(struct perf_words *words, location_id id, struct span line);
 
 int perf_words__thread(struct perf_words *words, const struct perf_heading *heading);
 int perf_words__event(struct perf_words *words, const struct perf_heading *heading);

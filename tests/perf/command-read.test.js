@@ -46,7 +46,7 @@ scenario("perf script's text gives what its recording gives", (box) => {
   const read = (fields, args = []) => counts(box, args, { input: box.script(data, fields) });
 
   assert.deepEqual(folded(box, [], { input: box.script(data) }), box.folded(data));
-  for (const fields of [["--header"], ["--ns", "-F+pid"], ["-F+srcline"], ["-F-period"], ["-F-time"],
+  for (const fields of [["--header"], ["--ns", "-F+pid"], ["-F+srcline"], ["-F+misc"], ["-F-period"], ["-F-time"],
     ["--show-task-events", "--show-mmap-events"], ["-Fcomm,ip,sym"], ["-Fcomm,tid,event,ip,sym,dso"]])
     assert.deepEqual(read(fields), RECORDED, fields.join(" "));
   assert.deepEqual(read(["-Fip,sym"]), { "main;work": 3, "main;rest": 1 });

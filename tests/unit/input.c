@@ -141,6 +141,8 @@ TEST(perf_text_has_many_shapes)
 	ASSERT_READS("app 6/7 2.500000001: cycles:u:\n" FRAMES, "--by=tid",
 		     "app-6/7;main;inner 1\n");
 	CU_ASSERT_EQUAL(profile.timeline.moments.at[0].time, 2500000001);
+	ASSERT_READS("app 7 [001] U     2026-01-02 03:04:05.678901 2.5: c:\n" FRAMES " insn: 90\n",
+		     "--by=tid", "app-?/7;main;inner 1\n");
 	ASSERT_READS("V8 Worker 25607 cycles:\n" FRAMES, "-q", "V8_Worker;main;inner 1\n");
 	ASSERT_READS("app     7        250 cycles:\n" FRAMES, "-q", "app;main;inner 250\n");
 	ASSERT_READS("app 7\n" FRAMES "app 7\n" FRAMES, "-q", "app;main;inner 2\n");
@@ -157,6 +159,7 @@ TEST(perf_text_has_many_shapes)
 		"# hostname : box\n#\napp 7 2.4: PERF_RECORD_COMM exec: app:7/7\n"
 		"app 7 2.5: 9 cycles:\n\t1160 inner\n  a.c:3 (inlined)\n\t1160 main (/a)\n  a.c:9\n",
 		"--no-inline", "app;main 9\n");
+	CU_ASSERT(folds_to("--srcline", "app;main:a.c:9;inner:a.c:3 9\n"));
 	CU_ASSERT_STRING_EQUAL(profile__get(&profile, &profile.facts, FACT_HOST), "box");
 }
 
