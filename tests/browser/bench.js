@@ -8,6 +8,7 @@ import { Sandbox } from '../perf/harness.js';
 import { launchChromium } from './chromium.js';
 import { base64OfSvg, profileOfSvg } from './embedded.js';
 import { seededRandom, svgOfFolded } from './inputs.js';
+import { busyMinute, refoldTime } from './time-bench.js';
 
 const NODES = 1_000_000;
 const FUNCTIONS = 30_000;
@@ -130,6 +131,9 @@ try {
 		const median = runs.map((times) => times[what]).sort((a, b) => a - b)[RUNS >> 1];
 		report(`${what}, 1M nodes`, median, ' ms', limit);
 	}
+
+	const minute = busyMinute(box);
+	report('refold to a range, full timeline', await refoldTime(browser, minute, ''), ' ms', 100);
 } finally {
 	await browser.close();
 	box.remove();
