@@ -11,6 +11,7 @@ struct picture {
 	const char *notes; /* an XML comment */
 	const char *count_name; /* in place of "samples" */
 	const char *name_type; /* for the viewer: what precedes a frame's details */
+	const char *name_attributes; /* --nameattr: a file */
 	double factor; /* multiplies the counts that are shown */
 	double total; /* the count that fills the width, if it is above the sum */
 
@@ -21,12 +22,12 @@ struct picture {
 	bool reverse; /* merge from the leaves */
 	bool inverted; /* draw downwards */
 	bool flamechart; /* in time order */
+	bool truncate_right; /* cut labels there, keeping their scopes and template arguments */
 
 	/* Labels. */
 	const char *font_type;
 	double font_size;
 	double font_width; /* of a glyph, over the font size */
-	bool truncate_right; /* cut labels there, keeping their scopes and template arguments */
 
 	/* Colours. */
 	const char *colors; /* a palette's name */
@@ -37,7 +38,6 @@ struct picture {
 	bool negate; /* swap the colours of a comparison */
 	bool consistent; /* --cp: read and write ./palette.map */
 
-	const char *name_attributes; /* --nameattr: a file */
 	bool is_static; /* no script and no embedded profile */
 };
 

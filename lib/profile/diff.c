@@ -9,11 +9,10 @@
 #include "profile/pattern.h"
 #include "profile/rebuild.h"
 
-#define CLONE "\\.(isra|constprop|part|lto_priv|llvm|__uniq|specialized)\\.[0-9A-F]+"
-
 /* What differs from one build or run to the next, as rules of --rename. */
 static const char *const unstable_names[] = {
-	CLONE "|\\.localalias(\\.[0-9]+)?=",
+	"\\.(isra|constprop|part|lto_priv|llvm|__uniq|specialized)\\.[0-9A-F]+=",
+	"\\.localalias(\\.[0-9]+)?=",
 	" \\[clone \\]=", /* what that leaves of a demangled name */
 	"\\.cold\\.[0-9]+=.cold",
 	"::h[0-9a-f]{16}$|@@?[A-Z]+_[0-9.]+$=", /* Rust's hash; a symbol's version */

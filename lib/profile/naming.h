@@ -53,7 +53,7 @@ static inline const char *naming__text(const struct naming *naming, string_id na
 	return string_pool__text(&naming->names, name);
 }
 
-int naming__new_location(struct naming *naming, location_id location);
+int naming__new_location(struct naming *naming, location_id id);
 
 /* Where the frames of @location begin in ->lists, or -ENOMEM. The list may be empty. */
 static inline int naming__location(struct naming *naming, location_id location)
