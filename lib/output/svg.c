@@ -88,8 +88,8 @@ static void put_style(const struct drawing *drawing, struct outbuf *out)
 		       "<stop stop-color=\"#%06x\"/><stop offset=\"1\" stop-color=\"#%06x\"/>"
 		       "</linearGradient>\n"
 		       "<rect width=\"100%%\" height=\"100%%\" fill=\"url(#background)\"/>\n"
-		       "<style>#frames{fill:#1c1917}#frames rect{stroke:%s}</style>\n",
-		       drawing->background.top, drawing->background.bottom,
+		       "<style>#frames{fill:#1c1917}#frames rect%s{stroke:%s}</style>\n",
+		       drawing->background.top, drawing->background.bottom, stroke ? "" : "[rx]",
 		       stroke ?: "#fff;stroke-width:.5;stroke-opacity:.55");
 }
 
@@ -107,6 +107,7 @@ static void open_picture(const struct drawing *drawing, struct outbuf *out)
 
 		palette__put_json(drawing->painter.palette, &json);
 		xml__put_attribute(out, "data-palette", outbuf__string(&json));
+		xml__put_attribute(out, "data-cp", picture->consistent ? "" : NULL);
 		out->error = out->error ?: json.error;
 	}
 	outbuf__puts(out, ">\n");

@@ -7,7 +7,9 @@
 #include "output/number.h"
 #include "output/xml.h"
 
+/* In pixels. */
 #define LABEL_INSET 3
+#define MIN_ROUNDED 3
 
 static void put_percent(struct outbuf *out, double share)
 {
@@ -77,7 +79,8 @@ static void put_shape(struct drawing *drawing, const struct box *box, double y, 
 	drawing__put_length(out, "height", height);
 	outbuf__puts(out, " fill=\"");
 	color__put(out, color);
-	outbuf__puts(out, "\" rx=\"2\"/><text");
+	/* Only a rounded box is outlined: a thin one would be all outline. */
+	outbuf__puts(out, box->width < MIN_ROUNDED ? "\"/><text" : "\" rx=\"2\"/><text");
 	drawing__put_length(out, "x", x + LABEL_INSET);
 	drawing__put_length(out, "y", y + round(height / 2 + 0.33 * picture->font_size - 0.25));
 	outbuf__puts(out, color__is_dark(color) ? " fill=\"#fff\">" : ">");

@@ -116,3 +116,27 @@ scenario("unlike events are refused", (box) => {
   assert.ok(status && !stdout);
   assert.match(stderr, /unlike events: instructions before, and cycles after/);
 });
+
+scenario("a function made 20% slower stands first, and noise is grey", (box) => {
+  let state = 1;
+  const random = () => (state = (state * 48271) % 0x7fffffff) / 0x7fffffff;
+  const sampled = (pid, slower) => {
+    const shares = Array.from({ length: 40 }, (_, i) => (i === slower ? 1.2 : 1) / (i + 1));
+    const sum = shares.reduce((a, b) => a + b);
+    const stacks = {};
+    for (let i = 0; i < 30000; i++) {
+      let left = random() * sum;
+      const stack = `main;f${shares.findIndex((share) => (left -= share) <= 0)}`;
+      stacks[stack] = (stacks[stack] ?? 0) + 1;
+    }
+    return recording(box, stacks, { pid });
+  };
+  const old = picture(box, sampled(1));
+  const coloured = box
+    .boxes(sampled(2), ["--diff", old])
+    .filter(({ fill }) => fill !== "rgb(222,222,222)");
+  const table = box.flameOk(sampled(3, 3), ["--diff", old, "--format", "top"]).stdout;
+
+  assert.deepEqual(coloured, []);
+  assert.equal(table.match(/ (f\d+)\b/)[1], "f3");
+});
