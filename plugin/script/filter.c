@@ -71,7 +71,7 @@ static int write_result(int perf_status)
 	progress__show("reading debug info");
 
 	if (run.nr_seen && !run.folder.nr_samples && !partial) {
-		message("no samples to draw: perf's filters (--pid, --comms, --time and the like) left out all %" PRIu64,
+		message("no samples to draw: perf's filters (--pid, --comms, --time, that of guests) left out all %" PRIu64,
 			run.nr_seen);
 		return STATUS_FAILED;
 	}
@@ -103,7 +103,7 @@ static void finish(int perf_status, void *argument UNUSED)
 	perf_args__exit(&run.perf_args);
 	arena__exit(&run.words);
 	/* glibc goes on with the remaining handlers, and takes the new status. */
-	if (status && !perf_status)
+	if (status && (!perf_status || run.error))
 		exit(status);
 }
 

@@ -130,6 +130,12 @@ static int weigh(struct folder *folder, struct source *source,
 	return tally__add(&folder->tally, placed, source->events[BY_FIELD], negative ? 0 : value);
 }
 
+static bool is_guests(const struct perf_dlfilter_sample *sample)
+{
+	return sample->cpumode == PERF_RECORD_MISC_GUEST_KERNEL ||
+	       sample->cpumode == PERF_RECORD_MISC_GUEST_USER;
+}
+
 int folder__fold(struct folder *folder, const struct perf_dlfilter_sample *sample, void *ctx)
 {
 	struct source *source = sources__find(&folder->sources, sample, ctx);
@@ -148,6 +154,7 @@ int folder__fold(struct folder *folder, const struct perf_dlfilter_sample *sampl
 	placed.thread = origin.thread;
 	placed.labels = labels;
 	folder->nr_samples++;
+	folder->nr_guests_folded += is_guests(sample);
 	if (is_real_time(sample->time)) {
 		if (!folder->first_time || sample->time < folder->first_time)
 			folder->first_time = sample->time;
@@ -165,6 +172,7 @@ int folder__fold(struct folder *folder, const struct perf_dlfilter_sample *sampl
 
 int folder__preview(struct folder *folder, const struct perf_dlfilter_sample *sample, void *ctx)
 {
+	folder->nr_guests_seen += is_guests(sample);
 	if (folder->times_waits) {
 		const struct source *source = sources__find(&folder->sources, sample, ctx);
 
@@ -202,6 +210,7 @@ static int add_notices(struct folder *folder)
 		.given_vmlinux = folder->paths.vmlinux,
 		.nr_without_cpu = folder->nr_without_cpu,
 		.nr_negative = folder->nr_negative,
+		.nr_guests = folder->nr_guests_folded ? 0 : folder->nr_guests_seen,
 		.nr_samples = folder->nr_samples,
 	};
 

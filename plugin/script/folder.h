@@ -28,6 +28,7 @@ struct folder {
 	bool has_labels;
 	u64 first_time, last_time;
 	u64 nr_samples, nr_without_cpu, nr_negative;
+	u64 nr_guests_seen, nr_guests_folded;
 };
 
 /* All take a zeroed folder or one that they had before, and return 0 or a negative errno. */

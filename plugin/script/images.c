@@ -30,11 +30,12 @@ static void recorded_build_id(const struct images *images, const char *path,
 			      char text[BUILD_ID_TEXT_SIZE])
 {
 	const struct recording *recording = images->recording;
-	bool in_records = recording->build_ids_in_mmaps || images->survey->saw_build_ids ||
-			  recording->pipe_format || recording__is_live(recording);
+	bool in_mappings = recording->build_ids_in_mmaps || images->survey->saw_build_ids;
+	bool in_records = recording->pipe_format || recording__is_live(recording);
 
-	if (!header__build_id(recording, path, text))
-		build_id__format(text, al->buildid, in_records || module ? al->buildid_size : 0);
+	if ((in_mappings && al->buildid_size) || !header__build_id(recording, path, text))
+		build_id__format(text, al->buildid,
+				 in_mappings || in_records || module ? al->buildid_size : 0);
 }
 
 /* @ref's strings are copied. */
@@ -83,13 +84,15 @@ static int add_mapped(struct images *images, const struct origin *origin,
 	char listed[BUILD_ID_TEXT_SIZE];
 	struct image_ref ref = {
 		.path = mapping->path,
-		.build_id = header__build_id(images->recording, mapping->path, listed) ?
-				    listed :
-				    mapping->build_id,
+		.build_id = mapping->build_id,
 		.kind = IMAGE_USER,
 		.pid = origin->sample->pid,
 	};
 	struct image_file file = {};
+
+	if (!*ref.build_id && header__build_id(images->recording, ref.path, listed))
+		ref.build_id = listed;
+
 	int error = image_file__open(&file, images->paths, &ref);
 
 	image_file__close(&file);
@@ -129,8 +132,12 @@ int images__find_mapped(struct images *images, const struct origin *origin,
 int images__find(struct images *images, const struct origin *origin, u64 address,
 		 const struct perf_dlfilter_al *al, bool kernel)
 {
-	struct perf_name key = { .address = al->dso };
-	int index = table__intern(&images->names, &key, sizeof(key.address));
+	struct perf_name key = { .address = (uintptr_t)al->dso };
+
+	if (al->buildid_size >= sizeof(key.build_id))
+		memcpy(&key.build_id, al->buildid, sizeof(key.build_id));
+
+	int index = table__intern(&images->names, &key, offsetof(struct perf_name, copy));
 
 	if (index < 0)
 		return index;

@@ -11,7 +11,8 @@
 #define KERNEL_IMAGE "[kernel.kallsyms]"
 
 struct perf_name {
-	const char *address; /* of perf's string, which may be gone */
+	u64 address; /* of perf's string, which may be gone */
+	u64 build_id; /* its start: perf may give a name another one */
 	const char *copy;
 	image_id image;
 };

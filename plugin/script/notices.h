@@ -16,6 +16,7 @@ struct notice_input {
 	bool given_vmlinux;
 	u64 nr_without_cpu; /* samples that --by cpu cannot place */
 	u64 nr_negative; /* samples whose --weight field is below zero */
+	u64 nr_guests; /* samples that perf left out */
 	u64 nr_samples;
 };
 

@@ -114,6 +114,11 @@ int notices__add_for_recording(const struct notice_input *input)
 		    add_flaw(input, flaw))
 			return -ENOMEM;
 	}
+	if (input->nr_guests &&
+	    add(input, "guest", input->nr_guests, input->nr_guests + input->nr_samples,
+		"of the samples are of a guest, and perf has left them out",
+		"Give perf script --guestkallsyms, --guestmount or --guest-code"))
+		return -ENOMEM;
 	if (input->nr_without_cpu &&
 	    add(input, "cpu", input->nr_without_cpu, input->nr_samples,
 		"of the samples do not say their CPU", "Record with: perf record --sample-cpu"))

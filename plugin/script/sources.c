@@ -102,6 +102,8 @@ struct source *sources__add(struct sources *sources, const struct perf_event_att
 		stack_recipe__init(&source->recipe, attr);
 		if (attr->type == PERF_TYPE_TRACEPOINT)
 			find_fields(sources, source);
+		if (sources->tracepoints.out_of_memory)
+			return NULL;
 		sources->known.at[id].source = source;
 	}
 	sources->last = sources->known.at[id];

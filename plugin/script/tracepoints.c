@@ -138,7 +138,7 @@ static struct tep_event *from_kernel(struct tracepoints *tracepoints, u64 id, co
 	return parse(tracepoints, (struct bytes){ .at = text, .end = text + size }, system, id);
 }
 
-struct tep_event *tracepoints__format(struct tracepoints *tracepoints, u64 id, const char *name)
+static struct tep_event *find_format(struct tracepoints *tracepoints, u64 id, const char *name)
 {
 	if (!tracepoints->tep) {
 		enum tep_endian ours = tep_is_bigendian() ? TEP_BIG_ENDIAN : TEP_LITTLE_ENDIAN;
@@ -157,6 +157,17 @@ struct tep_event *tracepoints__format(struct tracepoints *tracepoints, u64 id, c
 		return known;
 	return recording__is_live(tracepoints->recording) ? from_kernel(tracepoints, id, name) :
 							    from_recording(tracepoints, id);
+}
+
+/* libtraceevent does not tell a bad format from a failed allocation; errno does. */
+struct tep_event *tracepoints__format(struct tracepoints *tracepoints, u64 id, const char *name)
+{
+	errno = 0;
+
+	struct tep_event *format = find_format(tracepoints, id, name);
+
+	tracepoints->out_of_memory |= errno == ENOMEM;
+	return tracepoints->out_of_memory ? NULL : format;
 }
 
 static bool is_number(const struct tep_format_field *field)
@@ -178,6 +189,8 @@ int tracepoints__require(struct tracepoints *tracepoints, const char *name, bool
 	struct outbuf list CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
 	int nr = tracepoints->tep ? tep_get_events_count(tracepoints->tep) : 0;
 
+	if (tracepoints->out_of_memory)
+		return error__set(error, -ENOMEM, "out of memory");
 	for (int i = 0; i < nr; i++) {
 		struct tep_event *format = tep_get_event(tracepoints->tep, i);
 		const char *separator = "";

@@ -15,6 +15,7 @@ struct tep_format_field;
 struct tracepoints {
 	const struct recording *recording;
 	struct tep_handle *tep;
+	bool out_of_memory; /* so what was parsed may be short of a field */
 };
 
 /*
