@@ -6,8 +6,11 @@ REPLAY := node scripts/bench/replay.js
 GENERATE := node scripts/bench/generate.js
 VMLINUX ?= $(lastword $(wildcard /usr/lib/debug/boot/vmlinux-*))
 
+# Recent kernels refuse an ordinary user who asks for kernel frames.
+PERF_RECORD = $(PERF) record -q -N -e cpu-clock $(if $(filter 0,$(shell id -u)),,--user-callchains)
+
 # $(call record,OPTIONS,COMMAND)
-record = $(call say,RECORD,$@)rm -f $@ && $(PERF) record -q -N -e cpu-clock -o $@ $(1) -- $(2)
+record = $(call say,RECORD,$@)rm -f $@ && $(PERF_RECORD) -o $@ $(1) -- $(2)
 
 $(BENCH):
 	$(Q)mkdir -p $@
@@ -50,7 +53,7 @@ $(BENCH)/build.data: | $(BENCH)
 		'seq 80 | xargs -P 2 -I{} $(CC) -c -o /dev/null scripts/bench/deep.c')
 
 $(BENCH)/shallow.pipe: $(BENCH)/mixed
-	$(call say,RECORD,$@)$(PERF) record -q -N -e cpu-clock -o - -F 4999 -g -- $< 2 > $@
+	$(call say,RECORD,$@)$(PERF_RECORD) -o - -F 4999 -g -- $< 2 > $@
 
 $(BENCH)/shallow-1m.data $(BENCH)/deep-1m.data: %-1m.data: %.data
 	$(call say,REPLAY,$@)$(REPLAY) $< 1000000 > $@
