@@ -111,4 +111,5 @@ export function bindKeys(app) {
 	};
 	for (const [group, bindings] of Object.entries(groups))
 		for (const binding of bindings) addKey(...binding, group);
+	app.timeViews?.bindKeys();
 }

@@ -39,7 +39,6 @@ export class TimeViews {
 	constructor() {
 		new TimePointer(this);
 		new ResizeObserver(() => this.resized()).observe(this.scroller);
-		this.bindKeys();
 	}
 
 	/** The values of state.time that there is something to show for, and their labels. */
