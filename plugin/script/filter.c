@@ -70,7 +70,7 @@ static int write_result(int perf_status)
 
 	progress__show("reading debug info");
 
-	if (run.nr_seen && !run.folder.nr_samples && !partial) {
+	if (run.nr_seen && !run.folder.nr_samples && !partial && !run.options.profile_only) {
 		message("no samples to draw: perf's filters (--pid, --comms, --time, that of guests) left out all %" PRIu64,
 			run.nr_seen);
 		return STATUS_FAILED;
@@ -79,7 +79,7 @@ static int write_result(int perf_status)
 	int status = folder__finish(&run.folder, partial, &error);
 
 	if (status) {
-		message("%s", error__message(&error, status));
+		message("%s", run.error ? partial : error__message(&error, status));
 		return STATUS_FAILED;
 	}
 	return delivery__write(run.delivery, &run.folder.profile);

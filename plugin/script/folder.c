@@ -195,9 +195,9 @@ static int add_notices(struct folder *folder)
 	struct error ignored;
 	int event = view__event(view, &folder->profile, &ignored);
 
-	/* That is reported when the profile is written. */
+	/* A bad choice is reported when the profile is written. */
 	if (event < 0)
-		return 0;
+		return event == -ENOMEM ? event : 0;
 
 	struct notice_input input = {
 		.profile = &folder->profile,

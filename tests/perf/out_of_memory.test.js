@@ -4,18 +4,21 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { DWARF, seeded, small, smallApp } from './fixtures.js';
-import { COMMAND, PERF, ROOT, scenario, skip } from './harness.js';
+import { COMMAND, FLAME, PERF, ROOT, scenario, skip } from './harness.js';
 
 const OLD = 'the last graph\n';
 
 function failEach(box, command) {
 	if (process.env.ASAN_RUNTIME) skip('ASan has its own malloc');
 	const shim = box.compile(path.join(ROOT, 'tests/perf/sources/failing_malloc.c'), ['-shared', '-fPIC']);
+	// libtraceevent, which is linked into flame.so, does not survive a failure here.
+	const SPARED = /^.* extend_token$/m.exec(box.output(['nm', '-S', FLAME]))?.[0] ?? '';
 	const random = seeded(1);
 	const attempt = (n) => {
 		fs.rmSync(box.path('failed'), { force: true });
 		box.write('out', OLD);
-		const result = box.run(command, { env: { LD_PRELOAD: shim, FAIL_AT: `${n}`, PERF } });
+		const env = { LD_PRELOAD: shim, FAIL_AT: `${n}`, SPARED, PERF };
+		const result = box.run(command, { env });
 		return { ...result, out: fs.readFileSync(box.path('out'), 'latin1') };
 	};
 	const whole = attempt(0);

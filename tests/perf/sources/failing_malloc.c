@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * For LD_PRELOAD. Fails the allocation number $FAIL_AT of those that flame.so and
- * perf-flame make themselves, and then creates the file "failed".
+ * perf-flame make themselves, and then creates the file "failed". $SPARED is the
+ * offset and size, in hex, of a function whose allocations do not count.
  */
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -38,6 +39,12 @@ static bool fails(void *caller)
 		*other = object.dlfo_map_start;
 		return false;
 	}
+
+	char *rest;
+	size_t spared = strtoul(getenv("SPARED") ?: "", &rest, 16);
+
+	if ((size_t)((char *)caller - (char *)info.dli_fbase) - spared < strtoul(rest, NULL, 16))
+		return false;
 	if (++count != strtol(getenv("FAIL_AT") ?: "0", NULL, 10))
 		return false;
 	close(creat("failed", 0600));
