@@ -103,18 +103,25 @@ static int build_graph(struct dot *writer)
 		       call_graph__weigh(graph, writer->metric.event);
 }
 
-/* Graphviz reads its escapes and HTML's entities in a string: in a tooltip, twice. */
-static void put_text(struct outbuf *out, const char *text, bool is_tooltip)
+enum text_use {
+	NAME,
+	CAPTION,
+	TOOLTIP
+};
+
+/* Graphviz reads HTML's entities in a string, and its own escapes: in a tooltip, twice. */
+static void put_text(struct outbuf *out, const char *text, enum text_use use)
 {
+	bool is_tooltip = use == TOOLTIP;
 	u32 limit = is_tooltip ? TOOLTIP_LENGTH : LABEL_LENGTH, column = 0;
 
 	for (; *text && limit; limit--) {
 		u32 character = text__next(&text);
 
 		if (character == '&')
-			outbuf__puts(out, is_tooltip ? "&amp;#38;" : "&amp;");
+			outbuf__puts(out, "&amp;");
 		else if (character == '\\')
-			outbuf__puts(out, is_tooltip ? "&amp;#92;" : "\\\\");
+			outbuf__puts(out, is_tooltip ? "\\\\\\\\" : "\\\\");
 		else if (character == '"')
 			outbuf__puts(out, "\\\"");
 		else if (text__is_control(character) || (character | 1) == 0xffff)
@@ -125,7 +132,7 @@ static void put_text(struct outbuf *out, const char *text, bool is_tooltip)
 		bool at_joint = character < 0x80 && strchr(":,/. ", (int)character) && *text != ':';
 
 		if (++column >= (at_joint ? LINE_LENGTH * 3 / 4 : LINE_LENGTH * 3 / 2) && *text &&
-		    !is_tooltip) {
+		    use == NAME) {
 			outbuf__puts(out, "\\n");
 			column = 0;
 		}
@@ -134,9 +141,9 @@ static void put_text(struct outbuf *out, const char *text, bool is_tooltip)
 }
 
 /* Writes ->text, and empties it. */
-static void put_spelled(struct dot *writer)
+static void put_spelled(struct dot *writer, enum text_use use)
 {
-	put_text(writer->out, outbuf__string(&writer->text) ?: "", false);
+	put_text(writer->out, outbuf__string(&writer->text) ?: "", use);
 	writer->text.length = 0;
 }
 
@@ -176,12 +183,12 @@ static void put_node(struct dot *writer, const struct graph_node *node)
 		label__put_without_arguments(name, &writer->text);
 	else
 		outbuf__puts(&writer->text, name);
-	put_spelled(writer);
+	put_spelled(writer, NAME);
 	if (self)
 		put_amount(writer, "\\nself ", self);
 	put_amount(writer, "\\ntotal ", total);
 	outbuf__puts(out, "\" tooltip=\"");
-	put_text(out, name, true);
+	put_text(out, name, TOOLTIP);
 	outbuf__printf(out, "\" fontsize=%d%s fillcolor=", 10 + (int)(10 * sqrt(heat)),
 		       node->is_root ? " shape=ellipse" : "");
 	put_color(out, heat, (u8[]){ 0xf7, 0xf5, 0xf0 }, (u8[]){ 0xff, 0x9a, 0x6b });
@@ -250,11 +257,11 @@ static int put_caption(struct dot *writer, const struct output_job *job)
 			left_out = saturating_add(left_out, value_of(writer, node->self));
 	}
 	outbuf__puts(out, "\tlabel=\"");
-	put_text(out, export__title(job), false);
+	put_text(out, export__title(job), CAPTION);
 	outbuf__puts(out, "\\n");
 	export__put_summary(&writer->metric, graph->nodes.at[GRAPH_ALL].total[AFTER],
 			    &writer->text);
-	put_spelled(writer);
+	put_spelled(writer, CAPTION);
 	if (writer->nr_shown < nr)
 		outbuf__printf(out, "\\n%u of %u functions; a dashed call passes through others",
 			       writer->nr_shown, nr);
