@@ -193,7 +193,9 @@ export class Sandbox {
 		Sandbox.probe ??= this.run([...record, '-B', '-o', 'probe.data', 'true']);
 		if (Sandbox.probe.status)
 			skip('perf record is not allowed here: see kernel.perf_event_paranoid');
-		return [...record, ...flags, '--'];
+		// Some kernels refuse an ordinary user's call graph unless it leaves the kernel's part out.
+		const ownFrames = process.getuid() ? ['--user-callchains'] : [];
+		return [...record, ...ownFrames, ...flags, '--'];
 	}
 
 	/** Records a command of our own, and returns the recording's path. */

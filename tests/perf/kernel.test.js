@@ -7,6 +7,7 @@ import { assertNotice, parseFolded, scenario, total } from './harness.js';
 const MODULE = '0xffffffffc0000';
 const IRQ = 'asm_common_interrupt;common_interrupt;handle_irq';
 
+/* perf reads kallsyms at the first address of the kernel proper, and loses a module met before. */
 scenario(
 	'--kallsyms names the kernel and its modules, and an interrupt stands on user code',
 	(box) => {
@@ -20,9 +21,13 @@ scenario(
     ${app.exec}
     ${kernel.mmap}
     mmap kernel path=/lib/modules/0/nvme.ko start=${MODULE}000 size=0x1000
-    sample chain=k,${MODULE}110,${MODULE}010,${kernel.chain(IRQ).slice(2)},${app.chain('main;draw')}`);
+    sample pid=0 chain=${kernel.chain('handle_irq')}
+    sample pid=100 chain=k,${MODULE}110,${MODULE}010,${kernel.chain(IRQ).slice(2)},${app.chain('main;draw')}`);
 		const frames = `${IRQ};nvme_irq;nvme_poll`.replace(/\w+/g, '$&_[k]');
-		assert.deepEqual(box.counts(data, ['--kernel']), { [`app;main;draw;${frames}`]: 1 });
+		assert.deepEqual(box.counts(data, ['--kernel']), {
+			'swapper;handle_irq_[k]': 1,
+			[`app;main;draw;${frames}`]: 1,
+		});
 	},
 );
 

@@ -78,6 +78,7 @@ scenario('two builds that ran under one path each have their own names', (box) =
 	const lines = ['old', 'new'].map((name) => {
 		const app = box.image('app', [name]);
 		box.output([PERF, 'buildid-cache', '--add', app.path]);
+		fs.rmSync(app.path);
 		return `${app.exec} id=${app.id}\nsample chain=${app.chain(name)}`;
 	});
 	const data = box.synth(['event sample=callchain', ...lines].join('\n'));

@@ -224,11 +224,11 @@ scenario('the kind of a frame follows from its mapping, not from its name', (box
     mmap2 path=//anon start=0x70000000
     mmap2 path=[vdso] start=0x71000000 size=0x2000
     mmap2 path=${word('/no/libx.so (deleted)')} start=0x72000000
-    sample chain=k,0xffffffffc0000010,${kernel.at('main')},u,${user}`);
+    sample chain=k,${kernel.at('main')},0xffffffffc0000010,${kernel.at('main')},u,${user}`);
 	const stack = (k, j) =>
 		new RegExp(
 			'^app;Ljava/lang/Thread.run;entry_SYSCALL_64;\\[libx.so( \\(deleted\\))?\\];\\[vdso\\];' +
-				`injected${j};malloc${j};main${k};xfs_read${k} 250000\n$`,
+				`injected${j};malloc${j};main${k};xfs_read${k};main${k} 250000\n$`,
 		);
 	const [k, j] = ['_\\[k\\]', '_\\[j\\]'];
 	for (const [args, expected] of [

@@ -97,3 +97,64 @@ for (const [order, { arrange, fields = '' }] of Object.entries(ORDERS)) {
 		});
 	}
 }
+
+/** Records at random: mappings overlap, ids are reused, and threads come unannounced. */
+function chaos(box, random, reusePids) {
+	const functions = (name) => Array.from({ length: 64 }, (_, i) => `${name}${i}`);
+	const images = NAMES.map((name) => box.image(`${name}.so`, functions(name)));
+	const pages = (limit) => 0x1000 * random(limit);
+	const pid = () => 1 + random(4);
+	// A pid is not given out again while a thread of its process lives.
+	const lives = [0, 0, 0, 0, 0];
+	const otherTid = (leader) => leader + 10 * (1 + random(2)) + 100 * lives[leader];
+	const thread = (leader = pid()) => `pid=${leader} tid=${random(3) ? otherTid(leader) : leader}`;
+	const fork = (child = pid()) => {
+		lives[child]++;
+		return `fork pid=${child} ppid=${1 + ((child + random(3)) % 4)}`;
+	};
+	const address = () => SLOTS[0] + pages(8) + 0x100 * random(16) + 0x10;
+	const sample = () => `sample ${thread()} chain=u,${Array.from({ length: 3 }, address)}`;
+	const map = () => {
+		const where = `start=${SLOTS[0] + pages(6)} size=${0x1000 + pages(3)}`;
+		const file = word(images[random(images.length)].path);
+		return `mmap2 ${thread()} path=${file} ${where} offset=${0x1000 + pages(2)}`;
+	};
+	const kinds = [
+		...Array(20).fill(sample),
+		...Array(6).fill(map),
+		() => `comm ${thread()} name=name${random(100)}`,
+		() => `comm pid=${pid()} name=exec${random(100)} exec`,
+		...(reusePids ? [fork] : []),
+		(leader = pid()) => `fork pid=${leader} tid=${otherTid(leader)} ptid=${leader}`,
+	];
+	return Array.from({ length: 1500 }, () => kinds[random(kinds.length)]());
+}
+
+/** Moves one record in twenty back in the file, by @delay places. */
+function delayed(records, delay, random) {
+	const placed = records.map((record, i) => [i + (random(20) ? 0 : delay), record]);
+	return placed.sort(([a], [b]) => a - b).map(([, record]) => record);
+}
+
+/* With records out of their true order, nobody can tell which life of a pid a thread is of. */
+for (const [order, { time = (i) => i, delay = 0, reusePids = true }] of Object.entries({
+	'in time': {},
+	'late by a round': { delay: 90 },
+	'at equal times': { time: (i) => i >> 3, reusePids: false },
+	'late by several rounds': { delay: 500, reusePids: false },
+})) {
+	// On a pipe perf says what an address means. For a file flame.so works it out.
+	scenario(`a file gives what a live pipe gives, for any records: ${order}`, (box) => {
+		for (const seed of [1, 2, 3]) {
+			const random = seeded(seed);
+			const lines = perCpu(
+				delayed(timed(chaos(box, random, reusePids), time), delay, random),
+				random,
+			);
+			const write = (header) =>
+				box.synth([header, 'event sample=callchain', ...lines].join('\n'));
+			const live = box.counts(write('header pipe'), ['--by=tid'], { pipe: true });
+			assert.deepEqual(box.counts(write(''), ['--by=tid']), live);
+		}
+	});
+}

@@ -41,7 +41,7 @@ scenario('a process that was running before the recording', async (box) => {
 scenario('a program of a container that is gone comes from the build-id cache', (box) => {
 	if (box.run(['unshare', '-rm', 'true']).status) skip('mount namespaces are not allowed here');
 	box.compile('tree.c', ['-fomit-frame-pointer'], { name: 'built' });
-	const record = box.recordCommand(['--all-user', ...DWARF]);
+	const record = box.recordCommand(['--all-user', '--user-callchains', ...DWARF]);
 	const inside = 'mkdir app && mount -t tmpfs none app && mv built app/tree && "$@" app/tree';
 	const { status, stderr } = box.run(['unshare', '-rm', 'sh', '-c', inside, 'sh', ...record]);
 	if (status) skip(`cannot record in a container: ${stderr.split('\n')[0]}`);
