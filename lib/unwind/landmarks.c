@@ -21,15 +21,14 @@ static int add(struct landmarks *landmarks, enum landmark_kind kind, u64 start, 
  */
 static bool starts_go_stack(const char *name)
 {
-	static const char *const functions[] = { "goexit",    "mstart",	     "rt0_go",
-						 "clone",     "sigtramp",    "mcall",
-						 "morestack", "systemstack", "asmcgocall" };
-	static const char package[] = "runtime.";
+	static const char *const functions[] = {
+		"runtime.goexit",    "runtime.mstart",	    "runtime.rt0_go",
+		"runtime.clone",     "runtime.sigtramp",    "runtime.mcall",
+		"runtime.morestack", "runtime.systemstack", "runtime.asmcgocall",
+		"runtime.nanotime1", "runtime.walltime",    "time.now",
+	};
 
-	if (!name || strncmp(name, package, strlen(package)))
-		return false;
-	name += strlen(package);
-	for (size_t i = 0; i < ARRAY_SIZE(functions); i++) {
+	for (size_t i = 0; name && i < ARRAY_SIZE(functions); i++) {
 		size_t length = strlen(functions[i]);
 
 		if (!strncmp(name, functions[i], length) &&
