@@ -28,6 +28,11 @@ struct resource_row {
 	u32 library, name;
 };
 
+struct known_row {
+	const struct lane *lane; /* whose table it is in */
+	u32 row;
+};
+
 struct firefox {
 	struct lanes lanes;
 	TABLE(image_id) libraries;
@@ -39,11 +44,8 @@ struct firefox {
 	TABLE(struct resource_row) resources;
 	ARRAY(u32) path; /* its stack rows */
 
-	/* By place in the naming's lists. */
-	ARRAY(struct known_frame {
-		const struct lane *lane;
-		u32 row;
-	}) known;
+	ARRAY(struct known_row) known; /* frames, by place in the naming's lists */
+	ARRAY(struct known_row) known_stacks; /* by total */
 };
 
 static void forget_thread(struct firefox *writer)
@@ -62,6 +64,7 @@ static void firefox__exit(struct firefox *writer)
 	table__exit(&writer->libraries);
 	array__exit(&writer->path);
 	array__exit(&writer->known);
+	array__exit(&writer->known_stacks);
 }
 
 static int find_function(struct firefox *writer, string_id name, const struct frame *frame)
@@ -111,7 +114,7 @@ static int find_frame(struct firefox *writer, const struct lane *lane, u32 place
 
 	int id = function < 0 ? function : table__intern(&writer->frames, &row, sizeof(row));
 
-	writer->known.at[place] = (struct known_frame){ lane, id };
+	writer->known.at[place] = (struct known_row){ lane, id };
 	return id;
 }
 
@@ -123,8 +126,8 @@ static void put_index(struct outbuf *out, u32 index, const char *none)
 		outbuf__decimal(out, index);
 }
 
-static int put_stack(struct firefox *writer, const struct lane *lane, const struct total *total,
-		     struct outbuf *out)
+static int find_stack(struct firefox *writer, const struct lane *lane, const struct total *total,
+		      struct known_row *known)
 {
 	struct stack_walk *walk = &writer->lanes.walk;
 	int kept = stack_walk__move(walk, total);
@@ -143,13 +146,14 @@ static int put_stack(struct firefox *writer, const struct lane *lane, const stru
 			return -ENOMEM;
 		stack = id;
 	}
-	put_index(out, stack, "null");
+	*known = (struct known_row){ lane, stack };
 	return 0;
 }
 
 static int put_samples(struct firefox *writer, const struct lane *lane, struct outbuf *out)
 {
 	const struct metric *metric = &writer->lanes.metric;
+	const struct total *totals = writer->lanes.naming.profile->totals.at;
 	bool is_time = metric__is_in(metric, UNIT_NANOSECONDS);
 
 	json__number(out, ",\n\"samples\":{\"length\":", lane->nr_steps);
@@ -159,9 +163,13 @@ static int put_samples(struct firefox *writer, const struct lane *lane, struct o
 						      "samples");
 	outbuf__puts(out, ",\"stack\":[");
 	for (u32 i = 0; i < lane->nr_steps; i++) {
-		json__separate(out, i);
-		if (put_stack(writer, lane, lane->steps[i].total, out))
+		const struct total *total = lane->steps[i].total;
+		struct known_row *known = &writer->known_stacks.at[total - totals];
+
+		if (known->lane != lane && find_stack(writer, lane, total, known))
 			return -ENOMEM;
+		json__separate(out, i);
+		put_index(out, known->row, "null");
 	}
 	outbuf__puts(out, "],\"time\":[");
 	for (u32 i = 0; i < lane->nr_steps; i++) {
@@ -310,7 +318,8 @@ int firefox__write(const struct output_job *job, struct outbuf *out, struct erro
 {
 	struct firefox writer CLEANUP(firefox__exit) = {};
 	const struct lanes *lanes = &writer.lanes;
-	int err = lanes__init(&writer.lanes, job, error);
+	int err = lanes__init(&writer.lanes, job, error) ?:
+			  array__resize(&writer.known_stacks, job->profile->totals.nr);
 
 	if (err)
 		return err;

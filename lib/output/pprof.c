@@ -13,7 +13,7 @@ enum { SAMPLE_TYPE = 1, SAMPLE, MAPPING, LOCATION, FUNCTION, STRING, TIME = 9, D
        PERIOD_TYPE, PERIOD, COMMENT, DEFAULT_SAMPLE_TYPE };
 enum { TYPE_NAME = 1, TYPE_UNIT };
 enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES, SAMPLE_LABEL };
-enum { LABEL_KEY = 1, LABEL_TEXT };
+enum { LABEL_KEY = 1, LABEL_TEXT, LABEL_NUMBER, LABEL_UNIT };
 enum { MAPPING_ID = 1, MAPPING_START, MAPPING_LIMIT, MAPPING_OFFSET, MAPPING_FILE, MAPPING_BUILD_ID,
        MAPPING_HAS_FUNCTIONS, MAPPING_HAS_FILES, MAPPING_HAS_LINES, MAPPING_HAS_INLINES };
 enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_ADDRESS, LOCATION_LINE };
@@ -89,19 +89,21 @@ static int end_message(struct pprof *writer, u32 field)
 
 static void put_label(struct pprof *writer, const char *key, const char *value)
 {
-	if (!value || *value) {
+	if (*value) {
 		put_string(writer, &writer->part, LABEL_KEY, key);
 		put_string(writer, &writer->part, LABEL_TEXT, value);
 		protobuf__nest(&writer->labels, SAMPLE_LABEL, &writer->part);
 	}
 }
 
-/* As text: pprof takes a number to be a size, and drops a zero. */
+/* A number, as -tagfocus=tid=7 expects. Without a unit, a zero would be dropped. */
 static void put_id_label(struct pprof *writer, const char *key, s32 id)
 {
 	if (id >= 0) {
-		outbuf__decimal(&writer->text, id);
-		put_label(writer, key, take_text(writer));
+		put_string(writer, &writer->part, LABEL_KEY, key);
+		protobuf__number(&writer->part, LABEL_NUMBER, id);
+		put_string(writer, &writer->part, LABEL_UNIT, "id");
+		protobuf__nest(&writer->labels, SAMPLE_LABEL, &writer->part);
 	}
 }
 
@@ -274,11 +276,13 @@ static int put_tables(struct pprof *writer)
 
 static void put_type(struct pprof *writer, u32 field, const struct metric *metric)
 {
+	bool is_number = metric__is_in(metric, "samples") || metric__is_in(metric, "events");
+
 	metric__put_name(metric, &writer->metrics, writer->profile, &writer->text);
 	put_string(writer, &writer->message, TYPE_NAME, take_text(writer));
 	if (metric->decimals)
 		outbuf__printf(&writer->text, "1e-%u_", metric->decimals);
-	outbuf__puts(&writer->text, metric__is_in(metric, "samples") ? "count" : metric->unit);
+	outbuf__puts(&writer->text, is_number ? "count" : metric->unit);
 	put_string(writer, &writer->message, TYPE_UNIT, take_text(writer));
 	protobuf__nest(&writer->gzip.plain, field, &writer->message);
 }

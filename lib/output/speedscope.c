@@ -4,10 +4,20 @@
 #include "output/lanes.h"
 #include "output/number.h"
 
+#define MAX_KEPT_TEXT (16 << 20)
+
+struct kept_stack {
+	u32 start, length; /* 0 if it is not kept */
+};
+
 struct speedscope {
 	struct lanes lanes;
 	struct outbuf text; /* the current stack, with a comma after each frame */
 	ARRAY(u32) lengths; /* of the text, before each frame */
+
+	/* The same stacks come again and again, in no order. */
+	struct outbuf kept_text;
+	ARRAY(struct kept_stack) kept; /* by total */
 };
 
 static void speedscope__exit(struct speedscope *writer)
@@ -15,9 +25,11 @@ static void speedscope__exit(struct speedscope *writer)
 	lanes__exit(&writer->lanes);
 	outbuf__exit(&writer->text);
 	array__exit(&writer->lengths);
+	outbuf__exit(&writer->kept_text);
+	array__exit(&writer->kept);
 }
 
-static int put_stack(struct speedscope *writer, const struct total *total, struct outbuf *out)
+static int spell_stack(struct speedscope *writer, const struct total *total, struct outbuf *out)
 {
 	struct stack_walk *walk = &writer->lanes.walk;
 	struct outbuf *text = &writer->text;
@@ -36,6 +48,23 @@ static int put_stack(struct speedscope *writer, const struct total *total, struc
 	outbuf__write(out, text->data, text->length - !!text->length);
 	outbuf__putc(out, ']');
 	return text->error ?: out->error;
+}
+
+static int put_stack(struct speedscope *writer, const struct total *total, struct outbuf *out)
+{
+	struct kept_stack *kept = &writer->kept.at[total - writer->lanes.naming.profile->totals.at];
+	struct outbuf *text = &writer->kept_text;
+
+	if (!kept->length) {
+		if (text->length > MAX_KEPT_TEXT)
+			return spell_stack(writer, total, out);
+		kept->start = text->length;
+		if (spell_stack(writer, total, text))
+			return -ENOMEM;
+		kept->length = text->length - kept->start;
+	}
+	outbuf__write(out, text->data + kept->start, kept->length);
+	return out->error;
 }
 
 static int put_name(const struct lanes *lanes, const struct lane *lane, struct outbuf *out)
@@ -81,9 +110,11 @@ static int put_lane(struct speedscope *writer, const struct lane *lane, struct o
 
 int speedscope__write(const struct output_job *job, struct outbuf *out, struct error *error)
 {
-	struct speedscope writer CLEANUP(speedscope__exit) = { .text.fd = OUTBUF_MEMORY };
+	struct speedscope writer CLEANUP(speedscope__exit) = { .text.fd = OUTBUF_MEMORY,
+							       .kept_text.fd = OUTBUF_MEMORY };
 	const struct lanes *lanes = &writer.lanes;
-	int err = lanes__init(&writer.lanes, job, error);
+	int err = lanes__init(&writer.lanes, job, error) ?:
+			  array__resize(&writer.kept, job->profile->totals.nr);
 
 	if (err)
 		return err;
