@@ -4,7 +4,9 @@
  * perf-flame make themselves, and then creates the file "failed". $SPARED is the
  * offset and size, in hex, of a function whose allocations do not count.
  */
+#ifndef _GNU_SOURCE
 #define _GNU_SOURCE
+#endif
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
