@@ -1,11 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Runs perf record, with the event and the kind of stacks that suit the machine and the program. */
+/* Runs perf record, and learns how the program and the recording ended. */
 #ifndef FLAME_COMMAND_RECORD_H
 #define FLAME_COMMAND_RECORD_H
 
 #include "options.h"
-
-#define DEFAULT_RECORDING "perf.data"
 
 bool record__is_wanted(const struct command_options *command);
 

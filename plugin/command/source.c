@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "command/perf.h"
-#include "command/record.h"
+#include "command/recorder.h"
 #include "command/relay.h"
 #include "command/selection.h"
 #include "input/input.h"

@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "command/recorder.h"
+
+#include <stdio.h>
+
+#include "command/perf.h"
+
+/* Just off a round rate, so as not to sample in step with a timer. */
+#define DEFAULT_FREQUENCY "997"
+#define DWARF_STACKS "dwarf,32768"
+
+#if defined(__x86_64__) || defined(__i386__) || defined(__aarch64__) || defined(__riscv)
+#define CAN_UNWIND true
+#else
+#define CAN_UNWIND false
+#endif
+
+static const char *default_event(const struct recorder *recorder)
+{
+	const struct probe *probe = &recorder->probe;
+	bool kernel = !recorder__is_confined(recorder);
+
+	/* Only a clock can be added to time spent waiting. */
+	if (recorder->options->wall)
+		return "cpu-clock";
+	/* perf may be allowed what we were not, and then chooses as we would. */
+	if (probe->refusal)
+		return NULL;
+	if (probe->cycles)
+		return kernel ? "cycles" : "cycles:u";
+	return kernel ? "cpu-clock" : "cpu-clock:u";
+}
+
+static const char *default_call_graph(const struct recorder *recorder)
+{
+	/* A copy of the stack with each sample of each CPU is more than most disks can take. */
+	if (!CAN_UNWIND || recorder->options->command.all_cpus ||
+	    probe__prefers_frame_pointers(recorder->program))
+		return "fp";
+	return DWARF_STACKS;
+}
+
+static void add_events(struct recorder *recorder, const char *const *events, size_t nr)
+{
+	for (size_t i = 0; i < nr; i++) {
+		if (events[i])
+			child__add(&recorder->child, "-e", events[i]);
+	}
+}
+
+/* What the user has left open. */
+static void add_defaults(struct recorder *recorder)
+{
+	const struct options *options = recorder->options;
+	const struct command_options *command = &options->command;
+	const char *call_graph = command->call_graph ?: default_call_graph(recorder);
+	struct child *child = &recorder->child;
+
+	child__add(child, "record", "--call-graph", call_graph, "--sample-cpu");
+	/* An event that was asked for keeps perf's own rate: a tracepoint's is every hit. */
+	if (!command->events.nr && options->view.event && !waits_count(options)) {
+		add_events(recorder, &options->view.event, 1);
+	} else if (!command->events.nr && (options->wall || !options->off_cpu)) {
+		add_events(recorder, (const char *[]){ default_event(recorder) }, 1);
+		if (!command->frequency)
+			child__add(child, "-F", DEFAULT_FREQUENCY);
+	}
+	if (waits_count(options))
+		child__add(child, "-e", "context-switches/period=1/", "--switch-events");
+	if (options->view.weight && !strcmp(options->view.weight, "latency"))
+		child__add(child, "--weight");
+	/* Watching for BPF programs delays perf's exit by up to a second. */
+	if (!command->all_cpus)
+		child__add(child, "--no-bpf-event");
+
+	/* perf's default buffer holds only a few milliseconds of stack copies. */
+	u32 size = strncmp(call_graph, "dwarf", 5) ? 0 : probe__buffer_size();
+
+	snprintf(recorder->buffer_size, sizeof(recorder->buffer_size), "%uM", size);
+	if (size)
+		child__add(child, "-m", recorder->buffer_size);
+}
+
+/* Adds --cmd, and returns the file that it tells perf to write, or NULL. */
+static const char *add_perf_arguments(struct recorder *recorder)
+{
+	const struct command_options *command = &recorder->options->command;
+	const char *text = command->perf_arguments, *path = NULL;
+	struct child *child = &recorder->child;
+	u32 first = child->words.nr;
+
+	if (strchr("-", text[strspn(text, " ")]))
+		child__add(child, "record");
+	child__add_split(child, text);
+	for (u32 i = first; i < child->words.nr; i++) {
+		const char *word = child->words.at[i];
+
+		if ((!strcmp(word, "-o") || !strcmp(word, "--output")) && i + 1 < child->words.nr)
+			path = child->words.at[++i];
+		else if (!strncmp(word, "--output=", 9))
+			path = word + 9;
+		else if (!strncmp(word, "-o", 2))
+			path = word + 2;
+	}
+	if (command->call_graph)
+		child__add(child, "--call-graph", command->call_graph);
+	return path;
+}
+
+static void add_target(struct recorder *recorder)
+{
+	const struct command_options *command = &recorder->options->command;
+	struct child *child = &recorder->child;
+
+	if (command->all_cpus)
+		child__add(child, "-a");
+	else if (command->pids)
+		child__add(child, "-p", command->pids);
+	if (command->program) {
+		child__add(child, "--");
+		child__add_words(child, (const char **)command->program, command->nr_program);
+	} else if (command->duration) {
+		/* Unlike a timer of ours, this starts when sampling does. */
+		snprintf(recorder->duration, sizeof(recorder->duration), "%.10g",
+			 command->duration);
+		child__add(child, "--", "sleep", recorder->duration);
+	}
+}
+
+void recorder__build(struct recorder *recorder)
+{
+	const struct options *options = recorder->options;
+	const struct command_options *command = &options->command;
+	struct child *child = &recorder->child;
+
+	perf__begin(child, options);
+	if (command->perf_arguments)
+		recorder->path = add_perf_arguments(recorder);
+	else
+		add_defaults(recorder);
+	add_events(recorder, command->events.at, command->events.nr);
+	if (command->frequency)
+		child__add(child, "-F", command->frequency);
+	if (command->compression) {
+		snprintf(recorder->compression, sizeof(recorder->compression), "-z%s",
+			 command->compression);
+		child__add(child, recorder->compression);
+	}
+	/* Recent kernels refuse a call chain that could hold kernel frames, even for a user event.
+	 */
+	if (recorder__is_confined(recorder))
+		child__add(child, "--user-callchains");
+	if (options->quiet)
+		child__add(child, "-q");
+	if (!recorder->path) {
+		recorder->path = DEFAULT_RECORDING;
+		child__add(child, "-o", recorder->path);
+	}
+	add_target(recorder);
+}
