@@ -95,6 +95,7 @@ export class App {
 		);
 		root.style.setProperty('--frame-font', frameFont());
 		root.style.setProperty('--ground', picture.background);
+		root.classList.toggle('grounded', !!picture.background);
 		for (const option of ['search-color', 'stroke-color'])
 			root.style.setProperty(`--${option}`, setting(option, ''));
 		this.darkness.onchange = () => this.draw();

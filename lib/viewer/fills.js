@@ -25,6 +25,9 @@ import { imageOfFrame } from './symbols.js';
 /** @type {Map<string, LegendKey>} */
 const usedKeys = new Map();
 
+/** @type {{symbols: unknown, scheme: string, byVariant: Map<number, Map<number, {fill: string, key: LegendKey}>>}} */
+let knownFills = { symbols: null, scheme: '', byVariant: new Map() };
+
 /** The images by the weight of their own code, so that a zoom or a step changes no colour. */
 function imageRanks() {
 	const { totals, stacks, locations, images } = model.profile;
@@ -65,14 +68,16 @@ export function frameFill(
 	traits = model.symbols.traits[symbol],
 	frame = model.symbols.frame[symbol],
 ) {
-	const fills = remember('fills', [model.symbols, state.colors], () => new Map());
+	if (knownFills.symbols !== model.symbols || knownFills.scheme !== state.colors)
+		knownFills = { symbols: model.symbols, scheme: state.colors, byVariant: new Map() };
 	const trait = mergedTrait(traits);
-	const id =
-		symbol * 2 ** 24 + (state.colors === 'image' ? imageOfFrame(model.profile, frame) : trait);
-	let known = fills.get(id);
-	if (!known) fills.set(id, (known = computeFill(symbol, trait, frame)));
+	const variant = state.colors === 'image' ? imageOfFrame(model.profile, frame) : trait;
+	let fills = knownFills.byVariant.get(variant);
+	if (!fills) knownFills.byVariant.set(variant, (fills = new Map()));
+	let known = fills.get(symbol);
+	if (!known) fills.set(symbol, (known = computeFill(symbol, trait, frame)));
 	if (known.key.label) usedKeys.set(known.key.label, known.key);
-	return /** @type {string} */ (known.fill);
+	return known.fill;
 }
 
 /** @param {number} symbol As frameFill(), but a match stands out. */

@@ -15,7 +15,7 @@ import { model, setting } from './model.js';
  * @property {number} minWidth
  */
 
-const MOST_PLACED = 12000;
+const MOST_PLACED = 6000;
 
 /**
  * @param {Graph} graph @param {Box} zoomed Fills `width`, as its ancestors do.

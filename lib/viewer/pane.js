@@ -4,8 +4,9 @@ import { boxOfPath, childrenOf, lineageOf, pathOfBox } from './boxes.js';
 import { frameTitle, openActions, subjectCard, subjectOfBox } from './details.js';
 import { button, div, hideTooltip, html, part, setAttributes, showTooltip, svg } from './dom.js';
 import { boxAt, layOut, layOutAsSet } from './layout.js';
-import { setting } from './model.js';
+import { remember, setting } from './model.js';
 import { GRAPH_MARGIN, Painter, rowHeight } from './paint.js';
+import { Slivers } from './slivers.js';
 import { setState, state } from './state.js';
 
 /** @typedef {import('./boxes.js').Box} Box */
@@ -21,6 +22,8 @@ export class Pane {
 	/** Pixels scrolled away from the root. */
 	offset = 0;
 	shownPath = '';
+	width = 0;
+	rowsInView = 0;
 
 	/**
 	 * @param {'zoom' | 'callers' | 'callees'} key Where the state has its zoom.
@@ -36,12 +39,17 @@ export class Pane {
 		this.painter = new Painter(isMain ? 'frames' : key);
 		this.outline = svg('path', { class: 'hovered' });
 		this.marker = svg('path', { class: 'selected' });
-		this.canvas = svg('svg', {}, ...this.painter.layers, this.outline, this.marker);
-		this.scroller = html(
-			'div',
-			{ class: 'scroller', tabindex: 0, 'aria-label': label },
-			this.canvas,
+		this.slivers = new Slivers();
+		this.canvas = svg(
+			'svg',
+			{},
+			this.slivers.gaps,
+			this.painter.frames,
+			this.outline,
+			this.marker,
 		);
+		const stage = div('stage', this.slivers.canvas, this.canvas);
+		this.scroller = html('div', { class: 'scroller', tabindex: 0, 'aria-label': label }, stage);
 		this.reset = button(
 			'Reset zoom',
 			'Show the whole graph (0)',
@@ -53,7 +61,7 @@ export class Pane {
 		);
 		this.empty = div('empty', 'No samples are left. Remove one of the steps above.');
 		this.element = div('pane', this.scroller, this.reset, this.empty);
-		setAttributes(this.canvas, {
+		setAttributes(stage, {
 			onmousemove: (event) => this.hover(this.boxOfEvent(event), event),
 			onmouseover: (event) => this.hover(this.boxOfEvent(event), event),
 			onmouseleave: () => this.hover(null),
@@ -99,7 +107,9 @@ export class Pane {
 		const { clientWidth, clientHeight } = this.scroller;
 		const row = rowHeight();
 		this.size = `${clientWidth} ${clientHeight}`;
-		this.layout = layOutAsSet(this.graph, this.zoomed, clientWidth - 2 * GRAPH_MARGIN);
+		this.layout = remember(`layout ${this.key}`, [this.zoomed, clientWidth], () =>
+			layOutAsSet(this.graph, this.zoomed, clientWidth - 2 * GRAPH_MARGIN),
+		);
 		const height = Math.max(clientHeight, this.layout.rows * row + GRAPH_MARGIN);
 		const spare = height - clientHeight;
 		if (moved) {
@@ -114,6 +124,8 @@ export class Pane {
 		}
 		this.offset = Math.min(this.offset, spare);
 		this.painter.orient(height, this.downward);
+		this.width = clientWidth;
+		this.rowsInView = clientHeight / row;
 		setAttributes(this.canvas, { width: clientWidth, height });
 		this.paint();
 		this.scroller.scrollTop = this.downward ? this.offset : spare - this.offset;
@@ -123,7 +135,7 @@ export class Pane {
 
 	paint() {
 		const first = this.offset / rowHeight();
-		const rows = this.scroller.clientHeight / rowHeight();
+		const rows = this.rowsInView;
 		this.painted = first;
 		this.painter.paint(
 			this.graph,
@@ -132,6 +144,7 @@ export class Pane {
 			first - rows / 2,
 			first + 1.5 * rows,
 		);
+		this.slivers.paint(this.graph, this.layout, this.painter, this.width, GRAPH_MARGIN);
 	}
 
 	scrolled() {
@@ -171,7 +184,7 @@ export class Pane {
 		if (event) this.painter.muteTitle(/** @type {Element} */ (event.target));
 		if (box === this.hovered) return box && event && showTooltip(event);
 		this.hovered = box;
-		this.canvas.classList.toggle('pointing', !!box);
+		this.slivers.canvas.classList.toggle('pointing', !!box);
 		this.outlineBoxes(this.outline, ({ symbol }) => symbol === box?.symbol);
 		part('details').textContent =
 			box && `${setting('nametype', 'Function:')} ${frameTitle(this.graph, box)}`;

@@ -28,15 +28,14 @@ export function savePicture({ graph, zoomed, downward }, title) {
 	const painter = new Painter('frames');
 	painter.orient(height, downward, downward ? 40 : GRAPH_MARGIN);
 	painter.paint(graph, layout, zoomed, 0, 0, Infinity);
-	const style =
-		'rect{stroke:#fff;stroke-width:.4}.parent{opacity:.6}.crumbs{fill:#ddd}.hints{fill:#e600e6}';
+	const style = 'rect{stroke:#fff;stroke-width:.4}.parent{opacity:.6}';
 	const picture = svg(
 		'svg',
 		{ width, height, viewBox: `0 0 ${width} ${height}`, style: `font:${frameFont()}` },
 		svg('style', {}, style),
 		svg('path', { d: `M0 0H${width}V${height}H0z`, fill: '#fff' }),
 		svg('text', { id: 'title', x: GRAPH_MARGIN, y: 26, 'font-size': 16 }, title),
-		...painter.layers,
+		painter.frames,
 	);
 	// XML cannot hold these.
 	const text = new XMLSerializer()

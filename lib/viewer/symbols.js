@@ -142,11 +142,14 @@ export function rootSymbols(profile, symbols, thread, labels) {
 	});
 }
 
+const SURROGATE = /[\ud800-\udfff]/;
+
 /** Orders text as its bytes in UTF-8 are ordered. @param {string} a @param {string} b */
 export function compareText(a, b) {
 	if (a === b) return 0;
 	// JavaScript's order differs only where the two first differ in a surrogate pair.
-	if (!/[\ud800-\udfff]/.test(a < b ? a : b)) return a < b ? -1 : 1;
+	const isLess = a < b;
+	if (!SURROGATE.test(isLess ? a : b)) return isLess ? -1 : 1;
 	let at = 0;
 	while (a[at] === b[at]) at++;
 	return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);

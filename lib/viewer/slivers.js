@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// Draws the frames that are too many to be elements, on a canvas with one pixel for each row.
+import { html, svg } from './dom.js';
+import { boxFill } from './fills.js';
+import { matchedIn, model, setting } from './model.js';
+
+export class Slivers {
+	canvas = html('canvas');
+	/** Goes over the canvas, to part its rows. */
+	gaps = svg('path', { class: 'gaps' });
+
+	/**
+	 * @param {import('./boxes.js').Graph} graph @param {import('./layout.js').Layout} layout
+	 * @param {import('./paint.js').Painter} painter Has drawn the wider frames.
+	 * @param {number} width @param {number} margin
+	 */
+	paint(graph, { crumbs, scale }, painter, width, margin) {
+		const { canvas } = this;
+		const { first, last, row, downward, thin } = painter;
+		const rows = last - first + 1;
+		const top = painter.top(downward ? first : last);
+		const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
+		canvas.width = Math.round(width * devicePixelRatio);
+		canvas.height = rows;
+		canvas.style.cssText = `top:${top}px;width:${width}px;height:${rows * row}px`;
+		context.scale(devicePixelRatio, downward ? 1 : -1);
+		context.translate(margin, downward ? -first : -last - 1);
+
+		context.fillStyle = '#8884';
+		for (const { boxes, x, width } of crumbs)
+			if (width > 0.5) context.fillRect(x, boxes[0].depth, width, 1);
+		for (const { box, x, width } of thin) {
+			if (model.matches) context.globalAlpha = model.matches[box.symbol] ? 1 : 0.4;
+			context.fillStyle = boxFill(graph, box);
+			context.fillRect(x, box.depth, width > 2 ? width - 0.5 : width, 1);
+		}
+
+		// A tick wherever a crumb holds a match.
+		context.globalAlpha = 1;
+		context.fillStyle = setting('search-color', '#e600e6');
+		for (let { boxes, x } of model.matches ? crumbs : []) {
+			let free = 0;
+			for (const box of boxes) {
+				if (x >= free && matchedIn(graph, box)) {
+					context.fillRect(x, box.depth, 1, 1);
+					free = x + 2;
+				}
+				x += box.size * scale;
+			}
+		}
+		const lines = Array.from(
+			{ length: rows },
+			(_, at) => `M0 ${top + (at + 1) * row - 0.5}H${width}`,
+		);
+		this.gaps.setAttribute('d', lines.join(''));
+	}
+}
