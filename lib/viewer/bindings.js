@@ -12,14 +12,17 @@ import { chooseEvent } from './toolbar.js';
 /** @typedef {[keys: string, help: string, action: (key: string) => void]} Binding */
 
 /** @param {import('./app.js').App} app Undoes the innermost thing. */
-function escapeOnce({ search, table }) {
+function escapeOnce({ search }) {
 	const pane = Pane.active;
 	if (closePopup()) return;
 	search.input.blur();
 	if (state.s) setState({ s: '' });
 	else if (pane && pane.cursor !== null) pane.select(null);
 	else if (pane?.zoomed.parent) pane.zoom(pane.graph.root);
-	else if (state.view) table.select(table.current);
+	else if (state.view) {
+		Pane.active = null;
+		setState({}, true);
+	}
 }
 
 /** @param {import('./app.js').App} app */

@@ -18,7 +18,9 @@ import { outermostNodes } from './tree.js';
  * @property {number} size What its width is proportional to.
  * @property {number} frame That of its heaviest node; see describeBox().
  * @property {number} traits Those of all its nodes.
- * @property {Box[] | null} children See childrenOf().
+ * @property {Box[]} children As childrenOf() last gave them.
+ * @property {number} least What they were asked for with.
+ * @property {number} fanOut How many they are, crumbs counted singly.
  * @property {number[] | null} amounts See totalOf().
  */
 
@@ -41,6 +43,10 @@ import { outermostNodes } from './tree.js';
  * @property {Box} root
  */
 
+/** In place of a symbol: a run of thin siblings. */
+export const CRUMBS = -1;
+const FEW_CHILDREN = 8;
+
 export const WEIGHT = 0;
 export const COUNT = 1;
 export const OLD_WEIGHT = 2;
@@ -61,13 +67,13 @@ function newBox(symbol, parent, upward) {
 		size: 0,
 		frame: 0,
 		traits: 0,
-		children: null,
+		children: [], least: Infinity, fanOut: 0,
 		amounts: null,
 	};
 }
 
 /** @param {Float64Array} values @param {number[]} nodes */
-function sumAt(values, nodes) {
+export function sumAt(values, nodes) {
 	let sum = 0;
 	for (let at = 0; at < nodes.length; at++) sum += values[nodes[at]];
 	return sum;
@@ -97,47 +103,88 @@ export function createGraph(fold, symbol, upward, byWeight) {
 	return { fold, upward, part, byWeight, root };
 }
 
-/** @type {(Box | undefined)[]} Empty between calls of childrenOf(). */
-let boxOfSymbol = [];
+/** By symbol, and blank between calls of childrenOf(). */
+let sizeOfSymbol = new Float64Array(0);
+let placeOfSymbol = new Int32Array(0);
 
-/** @param {Graph} graph @param {Box} box @returns {Box[]} From left to right. */
-export function childrenOf(graph, box) {
-	if (box.children) return box.children;
+/** @param {Graph} graph @param {Box} box @param {(node: number, source: number) => void} visit */
+function visitChildNodes(graph, { nodes, sources, symbol }, visit) {
+	const { parent, firstChild, nextSibling } = graph.fold.tree;
+	const sizes = graph.fold.size[graph.part];
+	for (let at = 0; at < nodes.length; at++) {
+		if (graph.upward) {
+			const node = symbol ? parent[nodes[at]] : nodes[at];
+			if (node) visit(node, sources[at]);
+		} else {
+			for (let node = firstChild[nodes[at]]; node; node = nextSibling[node])
+				if (sizes[node]) visit(node, node);
+		}
+	}
+}
+
+/** @param {number[]} sorted @param {number} symbol @param {(a: number, b: number) => number} order */
+function countBefore(sorted, symbol, order) {
+	let low = 0;
+	for (let high = sorted.length; low < high; ) {
+		const middle = (low + high) >> 1;
+		if (order(sorted[middle], symbol) < 0) low = middle + 1;
+		else high = middle;
+	}
+	return low;
+}
+
+/**
+ * @param {Graph} graph @param {Box} box
+ * @param {number} least Each run of children smaller than this may be one box of symbol CRUMBS.
+ * @returns {Box[]} From left to right. A box of a real symbol is the same in each call.
+ */
+export function childrenOf(graph, box, least = 0) {
+	if (box.least <= least) return box.children;
 	const { tree, symbols, size } = graph.fold;
-	const { upward } = graph;
-	const { nodes, sources } = box;
+	const { upward, byWeight } = graph;
 	const sizes = size[graph.part];
-	/** @type {Box[]} */
-	const children = [];
-	if (boxOfSymbol.length < symbols.name.length)
-		boxOfSymbol = Array(symbols.name.length).fill(undefined);
+	if (sizeOfSymbol.length < symbols.name.length) {
+		sizeOfSymbol = new Float64Array(symbols.name.length);
+		placeOfSymbol = new Int32Array(symbols.name.length);
+	}
+	/** @type {number[]} */
+	const found = [];
+	visitChildNodes(graph, box, (node, source) => {
+		if (!sizeOfSymbol[tree.symbol[node]]) found.push(tree.symbol[node]);
+		sizeOfSymbol[tree.symbol[node]] += sizes[source];
+	});
+	box.fanOut = found.length;
+	box.least = found.length > FEW_CHILDREN ? least : 0;
 
-	/** @param {number} node @param {number} source */
-	function add(node, source) {
-		const symbol = tree.symbol[node];
-		let child = boxOfSymbol[symbol];
-		if (!child) children.push((boxOfSymbol[symbol] = child = newBox(symbol, box, upward)));
+	/** @param {number} a @param {number} b */
+	const order = (a, b) => (byWeight && sizeOfSymbol[b] - sizeOfSymbol[a]) || compareText(symbols.name[a], symbols.name[b]);
+	const wide = found.filter((symbol) => sizeOfSymbol[symbol] >= box.least).sort(order);
+
+	// Wide children have the odd places, and runs of the others the even ones between them.
+	/** @type {(Box | null)[]} */
+	const places = Array(2 * wide.length + 1).fill(null);
+	wide.forEach((symbol, at) => (placeOfSymbol[symbol] = 2 * at + 1));
+	for (const symbol of box.least ? found : []) placeOfSymbol[symbol] ||= 2 * countBefore(wide, symbol, order);
+	visitChildNodes(graph, box, (node, source) => {
+		const place = placeOfSymbol[tree.symbol[node]];
+		const child = (places[place] ??= newBox(place & 1 ? tree.symbol[node] : CRUMBS, box, upward));
 		child.nodes.push(node);
 		if (upward) child.sources.push(source);
 		child.size += sizes[source];
-	}
+	});
+	for (const known of box.children) if (known.symbol !== CRUMBS) places[placeOfSymbol[known.symbol]] = known;
+	for (const symbol of found) sizeOfSymbol[symbol] = placeOfSymbol[symbol] = 0;
+	return (box.children = places.filter((child) => child !== null));
+}
 
-	for (let at = 0; at < nodes.length; at++) {
-		if (upward) {
-			const node = box.symbol ? tree.parent[nodes[at]] : nodes[at];
-			if (node) add(node, sources[at]);
-		} else {
-			for (let node = tree.firstChild[nodes[at]]; node; node = tree.nextSibling[node])
-				if (sizes[node]) add(node, node);
-		}
-	}
-	for (const { symbol } of children) boxOfSymbol[symbol] = undefined;
-	children.sort(
-		(a, b) =>
-			(graph.byWeight && b.size - a.size) ||
-			compareText(symbols.name[a.symbol], symbols.name[b.symbol]),
-	);
-	return (box.children = children);
+/**
+ * What `pick` chooses among the children, looking at the thin ones only if it must.
+ *
+ * @param {Graph} graph @param {Box} box @param {(children: Box[]) => Box | undefined} pick
+ */
+export function pickChild(graph, box, pick) {
+	const wide = childrenOf(graph, box, box.size / 4096).filter(({ symbol }) => symbol !== CRUMBS);
+	return pick(wide) ?? pick(childrenOf(graph, box));
 }
 
 /** @param {Graph} graph @param {Box} box @returns {number[]} An amount for each of the sums. */
@@ -189,10 +236,9 @@ export function boxOfPath(graph, path) {
 	let box = graph.root;
 	for (const word of path ? path.split('.') : []) {
 		const hash = parseInt(word, 36);
-		/** @param {string[]} names @returns {Box | undefined} */
-		const find = (names) =>
-			childrenOf(graph, box).find(({ symbol }) => hashName(names[symbol]) === hash);
-		box = find(name) ?? find(whole) ?? box;
+		/** @param {Box[]} children @param {string[]} names */
+		const find = (children, names) => children.find(({ symbol }) => hashName(names[symbol]) === hash);
+		box = pickChild(graph, box, (children) => find(children, name) ?? find(children, whole)) ?? box;
 	}
 	return box;
 }

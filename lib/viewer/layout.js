@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Where the boxes of a zoomed graph go. The work follows what can be seen.
-import { childrenOf, lineageOf } from './boxes.js';
+import { CRUMBS, childrenOf, lineageOf } from './boxes.js';
 import { model, setting } from './model.js';
 
 /** @typedef {import('./boxes.js').Box} Box */
@@ -9,13 +9,15 @@ import { model, setting } from './model.js';
 /**
  * @typedef {object} Layout
  * @property {{box: Box, x: number, width: number}[]} placed Row by row, from left to right.
- * @property {{boxes: Box[], x: number, width: number}[]} crumbs Runs of siblings too thin to place.
+ * @property {Layout['placed']} crumbs Boxes too thin to place, and runs of them.
  * @property {number} rows
  * @property {number} scale Pixels for each unit of size.
  * @property {number} minWidth
  */
 
 const MOST_PLACED = 6000;
+/** To tell more siblings apart would make the pointer stutter. */
+const MOST_POINTED_AT = 50000;
 
 /**
  * @param {Graph} graph @param {Box} zoomed Fills `width`, as its ancestors do.
@@ -32,17 +34,9 @@ export function layOut(graph, zoomed, width, minWidth = 0.5) {
 		if (at - zoomed.depth > MOST_PLACED && minWidth < 32)
 			return layOut(graph, zoomed, width, 2 * minWidth);
 		let x = placed[at].x;
-		let run = null;
-		for (const box of childrenOf(graph, placed[at].box)) {
+		for (const box of childrenOf(graph, placed[at].box, minWidth / scale)) {
 			const wide = box.size * scale;
-			if (wide >= minWidth) {
-				placed.push({ box, x, width: wide });
-				run = null;
-			} else {
-				if (!run) crumbs.push((run = { boxes: /** @type {Box[]} */ ([]), x, width: 0 }));
-				run.boxes.push(box);
-				run.width += wide;
-			}
+			(wide >= minWidth && box.symbol !== CRUMBS ? placed : crumbs).push({ box, x, width: wide });
 			x += wide;
 		}
 	}
@@ -71,7 +65,9 @@ export function boxAt(graph, zoomed, { scale, minWidth }, x, depth) {
 	let box = lineageOf(zoomed)[Math.min(depth, zoomed.depth)];
 	while (box && box.depth < depth) {
 		if (box.size * scale < minWidth) return null;
-		box = childrenOf(graph, box).find(({ size }) => rest < size || ((rest -= size), false));
+		/** @type {number} */
+		const least = box.fanOut > MOST_POINTED_AT ? box.least : 0;
+		box = childrenOf(graph, box, least).find(({ size }) => rest < size || ((rest -= size), false));
 	}
-	return box ?? null;
+	return box && box.symbol !== CRUMBS ? box : null;
 }

@@ -26,8 +26,12 @@ async function startViewer() {
 		const app = new App();
 		bindKeys(app);
 		page.replaceChildren(svg('style', {}, part('viewer-style').textContent), app.build());
-		for (const { name } of size) page.removeAttribute(name);
-		setAttributes(page, { width: '100%', height: '100%' });
+		// An <object> takes its size from the attributes, and the controls need room too.
+		page.removeAttribute('viewBox');
+		setAttributes(page, {
+			height: Math.max(480, parseFloat(restored.height) + 120 || 0),
+			style: 'position:fixed;width:100%;height:100%',
+		});
 		app.draw();
 		onStateChange((replace) => {
 			writeUrl(replace);
@@ -44,6 +48,7 @@ async function startViewer() {
 			{ id: 'failure', role: 'alert', style },
 			`Only the static picture can be shown: ${reason}`,
 		);
+		page.removeAttribute('style');
 		setAttributes(page, restored);
 		page.replaceChildren(
 			...original,

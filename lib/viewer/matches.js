@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // What a search finds. Shares come from the call tree, so frames too thin to draw count too.
-import { childrenOf } from './boxes.js';
+import { childrenOf, sumAt } from './boxes.js';
 
 /** @typedef {import('./boxes.js').Box} Box */
 /** @typedef {import('./boxes.js').Graph} Graph */
@@ -34,13 +34,22 @@ export function nodesUnder({ length, parent, symbol }, matches) {
 	return under;
 }
 
+/** @param {import('./tree.js').Tree} tree @param {Uint8Array} matches @param {Float64Array} totals */
+function matchedWithin({ length, parent, symbol }, matches, totals) {
+	const within = new Float64Array(length);
+	for (let node = length; --node; ) {
+		if (matches[symbol[node]]) within[node] = totals[node];
+		if (within[node]) within[parent[node]] += within[node];
+	}
+	return within;
+}
+
 /**
  * @param {Graph} graph @param {Uint8Array} matches @param {import('./tree.js').Sum} sum
  * @returns {(box: Box) => number} How much of a box is in a match, itself or one of its descendants.
  */
 export function matchMeter(graph, matches, sum) {
 	const { tree } = graph.fold;
-	const { parent, symbol } = tree;
 	const values = sum[graph.part];
 	if (graph.upward) {
 		const under = nodesUnder(tree, matches);
@@ -51,12 +60,8 @@ export function matchMeter(graph, matches, sum) {
 			return matched;
 		};
 	}
-	const within = new Float64Array(tree.length);
-	for (let node = tree.length; --node;) {
-		if (matches[symbol[node]]) within[node] = values[node];
-		within[parent[node]] += within[node];
-	}
-	return ({ nodes }) => nodes.reduce((matched, node) => matched + within[node], 0);
+	const within = matchedWithin(tree, matches, values);
+	return ({ nodes }) => sumAt(within, nodes);
 }
 
 /**

@@ -182,15 +182,12 @@ export function graphOf(symbol, upward) {
 	);
 }
 
-/**
- * @param {import('./boxes.js').Graph} graph @param {import('./boxes.js').Box} box
- * @returns {number} How much of `sum` the search matches in `box`, nested matches once.
- */
-export function matchedIn(graph, box, sum = graph.fold.size) {
+/** @param {import('./boxes.js').Graph} graph @returns The search's matchMeter(), if there is one. */
+export function searchMeter(graph, sum = graph.fold.size) {
 	const { matches } = model;
-	if (!matches) return 0;
+	if (!matches) return null;
 	const name = `meter ${graph.upward} ${sum === graph.fold.size}`;
-	return remember(name, [graph, matches], () => matchMeter(graph, matches, sum))(box);
+	return remember(name, [graph, matches], () => matchMeter(graph, matches, sum));
 }
 
 export function shownTotals() {

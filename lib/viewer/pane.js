@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // A graph on the screen: zooming, scrolling, and the frame that is selected in it.
-import { boxOfPath, childrenOf, lineageOf, pathOfBox } from './boxes.js';
+import { boxOfPath, lineageOf, pathOfBox, pickChild } from './boxes.js';
 import { frameTitle, openActions, subjectCard, subjectOfBox } from './details.js';
 import { button, div, hideTooltip, html, part, setAttributes, showTooltip, svg } from './dom.js';
 import { boxAt, layOut, layOutAsSet } from './layout.js';
@@ -236,7 +236,7 @@ export class Pane {
 		/** @type {Box | null | undefined} */
 		let next = selected.parent;
 		if (direction === (this.downward ? 'Down' : 'Up')) {
-			next = [...childrenOf(graph, selected)].sort((a, b) => b.size - a.size)[0];
+			next = pickChild(graph, selected, (children) => [...children].sort((a, b) => b.size - a.size)[0]);
 		} else if (direction === 'Left' || direction === 'Right') {
 			const row = this.layout.placed
 				.filter(({ box }) => box.depth === selected.depth)

@@ -4,7 +4,7 @@ import { WEIGHT, totalOf } from './boxes.js';
 import { button, div, html } from './dom.js';
 import { formatShare } from './format.js';
 import { findMatches } from './matches.js';
-import { matchedIn, model } from './model.js';
+import { model, searchMeter } from './model.js';
 import { Pane } from './pane.js';
 import { setState, state, toggleState } from './state.js';
 
@@ -63,7 +63,7 @@ export class SearchBox {
 		const graph = pane?.graph ?? whole;
 		const box = pane?.zoomed ?? whole.root;
 		const tour = pane && this.tourOf(pane);
-		const matched = matchedIn(graph, box, graph.fold.sums[WEIGHT]);
+		const matched = searchMeter(graph, graph.fold.sums[WEIGHT])?.(box) ?? 0;
 		const share = formatShare(matched, totalOf(graph, box)[WEIGHT], 1).replace(
 			/^100\.0/,
 			'100',

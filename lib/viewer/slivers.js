@@ -2,7 +2,7 @@
 // Draws the frames that are too many to be elements, on a canvas with one pixel for each row.
 import { html, svg } from './dom.js';
 import { boxFill } from './fills.js';
-import { matchedIn, model, setting } from './model.js';
+import { model, searchMeter, setting } from './model.js';
 
 export class Slivers {
 	canvas = html('canvas');
@@ -14,7 +14,7 @@ export class Slivers {
 	 * @param {import('./paint.js').Painter} painter Has drawn the wider frames.
 	 * @param {number} width @param {number} margin
 	 */
-	paint(graph, { crumbs, scale }, painter, width, margin) {
+	paint(graph, { crumbs }, painter, width, margin) {
 		const { canvas } = this;
 		const { first, last, row, downward, thin } = painter;
 		const rows = last - first + 1;
@@ -27,26 +27,22 @@ export class Slivers {
 		context.translate(margin, downward ? -first : -last - 1);
 
 		context.fillStyle = '#8884';
-		for (const { boxes, x, width } of crumbs)
-			if (width > 0.5) context.fillRect(x, boxes[0].depth, width, 1);
+		const near = crumbs.filter(({ box }) => box.depth >= first && box.depth <= last);
+		for (const { box, x, width } of near) if (width > 0.2) context.fillRect(x, box.depth, width, 1);
 		for (const { box, x, width } of thin) {
 			if (model.matches) context.globalAlpha = model.matches[box.symbol] ? 1 : 0.4;
 			context.fillStyle = boxFill(graph, box);
 			context.fillRect(x, box.depth, width > 2 ? width - 0.5 : width, 1);
 		}
 
-		// A tick wherever a crumb holds a match.
-		context.globalAlpha = 1;
-		context.fillStyle = setting('search-color', '#e600e6');
-		for (let { boxes, x } of model.matches ? crumbs : []) {
-			let free = 0;
-			for (const box of boxes) {
-				if (x >= free && matchedIn(graph, box)) {
-					context.fillRect(x, box.depth, 1, 1);
-					free = x + 2;
-				}
-				x += box.size * scale;
-			}
+		// A tick, or a tint, wherever crumbs hold a match.
+		const meter = searchMeter(graph);
+		context.fillStyle = setting("search-color", "#e600e6");
+		for (const { box, x, width } of meter ? near : []) {
+			const matched = meter?.(box);
+			if (!matched) continue;
+			context.globalAlpha = width > 2 ? Math.max(0.25, matched / box.size) : 1;
+			context.fillRect(x, box.depth, Math.max(1, width), 1);
 		}
 		const lines = Array.from(
 			{ length: rows },

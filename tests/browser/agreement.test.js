@@ -36,7 +36,7 @@ viewerTest('on folded text, with each option of the picture', async (open, box) 
 		'--reverse --inverted --colors=hot --hash',
 		'--sort=weight --colors=java',
 		'--no-inline --colordiffusion --minwidth=2%',
-		'--factor=2.5 --countname=bytes --total=20000',
+		'--factor=2.5 --countname=bytes --total=20000 --cp',
 	];
 	for (const [seed, options] of cases.entries())
 		await assertAgreement(

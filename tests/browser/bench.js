@@ -7,31 +7,37 @@ import { deflateSync } from 'node:zlib';
 import { Sandbox } from '../perf/harness.js';
 import { launchChromium } from './chromium.js';
 import { base64OfSvg, profileOfSvg } from './embedded.js';
-import { seededRandom, svgOfFolded } from './inputs.js';
+import { seededRandom, svgOfRecording } from './inputs.js';
 import { busyMinute, refoldTime } from './time-bench.js';
 
 const NODES = 1_000_000;
 const FUNCTIONS = 30_000;
 const RUNS = 5;
 
-/** Folded text of a lopsided tree, some 20 frames deep, in which some functions are common. */
-function foldedTree() {
+/** A recording of a lopsided tree, some 25 frames deep, in which some functions are common. */
+function treeRecording(box) {
 	const random = seededRandom(1);
-	const lines = [];
-	const pending = [['main', NODES - 1]];
+	const app = box.image(
+		'app',
+		Array.from({ length: FUNCTIONS }, (_, at) => `f${at}`),
+	);
+	const addresses = Array.from({ length: FUNCTIONS }, (_, at) => app.at(at));
+	const lines = ['event sample=callchain\ncomm name=app\n', `${app.mmap}\n`];
+	const pending = [[addresses[0], NODES - 1]];
 	while (pending.length) {
 		let [stack, below] = pending.pop();
-		if (!below || random() < 0.1) lines.push(`${stack} ${Math.ceil(random() ** 4 * 20)}\n`);
+		if (!below || random() < 0.1)
+			lines.push(`sample chain=u,${stack} period=${Math.ceil(random() ** 4 * 20)}000\n`);
 		for (const names = new Set(); below;) {
-			const name = `f${Math.floor(random() ** 3 * FUNCTIONS)}`;
+			const name = addresses[Math.floor(random() ** 3 * FUNCTIONS)];
 			const size = random() < 0.45 ? below : Math.ceil(random() * below);
 			if (names.has(name)) continue;
 			names.add(name);
-			pending.push([`${stack};${name}`, size - 1]);
+			pending.push([`${name},${stack}`, size - 1]);
 			below -= size;
 		}
 	}
-	return lines.join('');
+	return box.synth(lines.join(''));
 }
 
 /** Runs in the page. */
@@ -102,7 +108,7 @@ function report(what, value, unit, limit) {
 const box = new Sandbox();
 const browser = await launchChromium();
 try {
-	const file = svgOfFolded(box, foldedTree());
+	const file = svgOfRecording(box, treeRecording(box));
 	const svg = fs.readFileSync(file, 'utf8');
 	const { strings, stacks } = await profileOfSvg(svg);
 	const names = (deflateSync(strings.join('\0')).length * 4) / 3;

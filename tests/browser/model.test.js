@@ -7,7 +7,7 @@ import test from 'node:test';
 import { boxOfPath, childrenOf, lineageOf, pathOfBox } from '../../lib/viewer/boxes.js';
 import { formatChange, formatCount, formatTime } from '../../lib/viewer/format.js';
 import { boxAt, layOut } from '../../lib/viewer/layout.js';
-import { graphOf, matchedIn, model, updateModel } from '../../lib/viewer/model.js';
+import { graphOf, model, searchMeter, updateModel } from '../../lib/viewer/model.js';
 import { foldedText, functionSums } from '../../lib/viewer/queries.js';
 import { shortName } from '../../lib/viewer/short-name.js';
 import {
@@ -21,7 +21,7 @@ import {
 } from '../../lib/viewer/state.js';
 import { BUILD, scenario } from '../perf/harness.js';
 import { profileOfSvg } from './embedded.js';
-import { randomFolded, svgOfFolded } from './inputs.js';
+import { randomFolded, seededRandom, svgOfFolded } from './inputs.js';
 
 async function load(box, text) {
 	model.profile = await profileOfSvg(fs.readFileSync(svgOfFolded(box, text), 'utf8'));
@@ -102,7 +102,7 @@ scenario('every box of every graph weighs, and matches, what its stacks do', asy
 			);
 			const ending = through.filter(({ names }) => names.length === prefix.length);
 			assert.equal(each.size, weightOf(through));
-			assert.equal(matchedIn(graph, each), weightOf(matching));
+			assert.equal(searchMeter(graph)(each), weightOf(matching));
 			assert.equal(
 				childrenOf(graph, each).reduce((rest, { size }) => rest - size, each.size),
 				weightOf(ending),
@@ -134,9 +134,27 @@ scenario('a point finds the box that is drawn there', async (box) => {
 	assert.ok(layout.placed.length > 20 && layout.crumbs.length > 20);
 	for (const { box, x, width } of layout.placed)
 		assert.equal(boxAt(graph, zoomed, layout, x + width / 2, box.depth), box);
-	for (const { boxes, x } of layout.crumbs)
-		assert.equal(boxAt(graph, zoomed, layout, x + 1e-6, boxes[0].depth), boxes[0]);
+	for (const { box, x } of layout.crumbs) {
+		const { parent, size } = boxAt(graph, zoomed, layout, x + 1e-6, box.depth);
+		assert.ok(parent === box.parent && size * layout.scale < 0.5);
+	}
 	assert.equal(boxAt(graph, zoomed, layout, 101, 0), null);
+});
+
+scenario('thin siblings are lumped together without moving the others', async (box) => {
+	const random = seededRandom(4);
+	const lines = Array.from({ length: 2000 }, (_, at) => `f${at} ${Math.ceil(random() ** 40 * 1000)}\n`);
+	await load(box, lines.join(''));
+	for (const sort of ['name', 'weight']) {
+		show({ sort });
+		const graph = graphOf(0, false);
+		const { placed, crumbs } = layOut(graph, graph.root, 1000);
+		assert.ok(placed.length > 50 && crumbs.length <= placed.length);
+		assert.equal(childrenOf(graph, graph.root).length, 2000);
+		const exact = layOut(graph, graph.root, 1000).placed;
+		assert.equal(exact.length, placed.length);
+		exact.forEach(({ box, x }, at) => assert.ok(box === placed[at].box && Math.abs(x - placed[at].x) < 1e-6));
+	}
 });
 
 scenario('fractional and huge counts keep their shares', async (box) => {

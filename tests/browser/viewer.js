@@ -157,7 +157,7 @@ export function viewerTest(name, body) {
 			page.on('pageerror', (error) => problems.push(error.stack));
 			page.on('dialog', (dialog) => problems.push(dialog.message()));
 			page.on('request', (request) => {
-				if (!request.url().startsWith(url.split(/[?#]/)[0])) problems.push(request.url());
+				if (!request.isNavigationRequest()) problems.push(request.url());
 			});
 			await page.goto(url + query);
 			await page.waitForSelector(ready, { state: 'attached' });
