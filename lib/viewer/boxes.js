@@ -67,7 +67,9 @@ function newBox(symbol, parent, upward) {
 		size: 0,
 		frame: 0,
 		traits: 0,
-		children: [], least: Infinity, fanOut: 0,
+		children: [],
+		least: Infinity,
+		fanOut: 0,
 		amounts: null,
 	};
 }
@@ -125,7 +127,7 @@ function visitChildNodes(graph, { nodes, sources, symbol }, visit) {
 /** @param {number[]} sorted @param {number} symbol @param {(a: number, b: number) => number} order */
 function countBefore(sorted, symbol, order) {
 	let low = 0;
-	for (let high = sorted.length; low < high; ) {
+	for (let high = sorted.length; low < high;) {
 		const middle = (low + high) >> 1;
 		if (order(sorted[middle], symbol) < 0) low = middle + 1;
 		else high = middle;
@@ -157,22 +159,30 @@ export function childrenOf(graph, box, least = 0) {
 	box.least = found.length > FEW_CHILDREN ? least : 0;
 
 	/** @param {number} a @param {number} b */
-	const order = (a, b) => (byWeight && sizeOfSymbol[b] - sizeOfSymbol[a]) || compareText(symbols.name[a], symbols.name[b]);
+	const order = (a, b) =>
+		(byWeight && sizeOfSymbol[b] - sizeOfSymbol[a]) ||
+		compareText(symbols.name[a], symbols.name[b]);
 	const wide = found.filter((symbol) => sizeOfSymbol[symbol] >= box.least).sort(order);
 
 	// Wide children have the odd places, and runs of the others the even ones between them.
 	/** @type {(Box | null)[]} */
 	const places = Array(2 * wide.length + 1).fill(null);
 	wide.forEach((symbol, at) => (placeOfSymbol[symbol] = 2 * at + 1));
-	for (const symbol of box.least ? found : []) placeOfSymbol[symbol] ||= 2 * countBefore(wide, symbol, order);
+	for (const symbol of box.least ? found : [])
+		placeOfSymbol[symbol] ||= 2 * countBefore(wide, symbol, order);
 	visitChildNodes(graph, box, (node, source) => {
 		const place = placeOfSymbol[tree.symbol[node]];
-		const child = (places[place] ??= newBox(place & 1 ? tree.symbol[node] : CRUMBS, box, upward));
+		const child = (places[place] ??= newBox(
+			place & 1 ? tree.symbol[node] : CRUMBS,
+			box,
+			upward,
+		));
 		child.nodes.push(node);
 		if (upward) child.sources.push(source);
 		child.size += sizes[source];
 	});
-	for (const known of box.children) if (known.symbol !== CRUMBS) places[placeOfSymbol[known.symbol]] = known;
+	for (const known of box.children)
+		if (known.symbol !== CRUMBS) places[placeOfSymbol[known.symbol]] = known;
 	for (const symbol of found) sizeOfSymbol[symbol] = placeOfSymbol[symbol] = 0;
 	return (box.children = places.filter((child) => child !== null));
 }
@@ -237,8 +247,11 @@ export function boxOfPath(graph, path) {
 	for (const word of path ? path.split('.') : []) {
 		const hash = parseInt(word, 36);
 		/** @param {Box[]} children @param {string[]} names */
-		const find = (children, names) => children.find(({ symbol }) => hashName(names[symbol]) === hash);
-		box = pickChild(graph, box, (children) => find(children, name) ?? find(children, whole)) ?? box;
+		const find = (children, names) =>
+			children.find(({ symbol }) => hashName(names[symbol]) === hash);
+		box =
+			pickChild(graph, box, (children) => find(children, name) ?? find(children, whole)) ??
+			box;
 	}
 	return box;
 }

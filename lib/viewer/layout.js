@@ -36,7 +36,11 @@ export function layOut(graph, zoomed, width, minWidth = 0.5) {
 		let x = placed[at].x;
 		for (const box of childrenOf(graph, placed[at].box, minWidth / scale)) {
 			const wide = box.size * scale;
-			(wide >= minWidth && box.symbol !== CRUMBS ? placed : crumbs).push({ box, x, width: wide });
+			(wide >= minWidth && box.symbol !== CRUMBS ? placed : crumbs).push({
+				box,
+				x,
+				width: wide,
+			});
 			x += wide;
 		}
 	}
@@ -67,7 +71,9 @@ export function boxAt(graph, zoomed, { scale, minWidth }, x, depth) {
 		if (box.size * scale < minWidth) return null;
 		/** @type {number} */
 		const least = box.fanOut > MOST_POINTED_AT ? box.least : 0;
-		box = childrenOf(graph, box, least).find(({ size }) => rest < size || ((rest -= size), false));
+		box = childrenOf(graph, box, least).find(
+			({ size }) => rest < size || ((rest -= size), false),
+		);
 	}
 	return box && box.symbol !== CRUMBS ? box : null;
 }

@@ -37,7 +37,7 @@ export function nodesUnder({ length, parent, symbol }, matches) {
 /** @param {import('./tree.js').Tree} tree @param {Uint8Array} matches @param {Float64Array} totals */
 function matchedWithin({ length, parent, symbol }, matches, totals) {
 	const within = new Float64Array(length);
-	for (let node = length; --node; ) {
+	for (let node = length; --node;) {
 		if (matches[symbol[node]]) within[node] = totals[node];
 		if (within[node]) within[parent[node]] += within[node];
 	}

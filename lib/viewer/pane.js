@@ -236,7 +236,11 @@ export class Pane {
 		/** @type {Box | null | undefined} */
 		let next = selected.parent;
 		if (direction === (this.downward ? 'Down' : 'Up')) {
-			next = pickChild(graph, selected, (children) => [...children].sort((a, b) => b.size - a.size)[0]);
+			next = pickChild(
+				graph,
+				selected,
+				(children) => [...children].sort((a, b) => b.size - a.size)[0],
+			);
 		} else if (direction === 'Left' || direction === 'Right') {
 			const row = this.layout.placed
 				.filter(({ box }) => box.depth === selected.depth)

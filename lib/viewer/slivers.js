@@ -28,7 +28,8 @@ export class Slivers {
 
 		context.fillStyle = '#8884';
 		const near = crumbs.filter(({ box }) => box.depth >= first && box.depth <= last);
-		for (const { box, x, width } of near) if (width > 0.2) context.fillRect(x, box.depth, width, 1);
+		for (const { box, x, width } of near)
+			if (width > 0.2) context.fillRect(x, box.depth, width, 1);
 		for (const { box, x, width } of thin) {
 			if (model.matches) context.globalAlpha = model.matches[box.symbol] ? 1 : 0.4;
 			context.fillStyle = boxFill(graph, box);
@@ -37,7 +38,7 @@ export class Slivers {
 
 		// A tick, or a tint, wherever crumbs hold a match.
 		const meter = searchMeter(graph);
-		context.fillStyle = setting("search-color", "#e600e6");
+		context.fillStyle = setting('search-color', '#e600e6');
 		for (const { box, x, width } of meter ? near : []) {
 			const matched = meter?.(box);
 			if (!matched) continue;

@@ -143,7 +143,10 @@ scenario('a point finds the box that is drawn there', async (box) => {
 
 scenario('thin siblings are lumped together without moving the others', async (box) => {
 	const random = seededRandom(4);
-	const lines = Array.from({ length: 2000 }, (_, at) => `f${at} ${Math.ceil(random() ** 40 * 1000)}\n`);
+	const lines = Array.from(
+		{ length: 2000 },
+		(_, at) => `f${at} ${Math.ceil(random() ** 40 * 1000)}\n`,
+	);
 	await load(box, lines.join(''));
 	for (const sort of ['name', 'weight']) {
 		show({ sort });
@@ -153,7 +156,9 @@ scenario('thin siblings are lumped together without moving the others', async (b
 		assert.equal(childrenOf(graph, graph.root).length, 2000);
 		const exact = layOut(graph, graph.root, 1000).placed;
 		assert.equal(exact.length, placed.length);
-		exact.forEach(({ box, x }, at) => assert.ok(box === placed[at].box && Math.abs(x - placed[at].x) < 1e-6));
+		exact.forEach(({ box, x }, at) =>
+			assert.ok(box === placed[at].box && Math.abs(x - placed[at].x) < 1e-6),
+		);
 	}
 });
 

@@ -111,14 +111,20 @@ viewerTest('notices are in sight, and facts a click away', async (open, box) => 
 	assert.match(await viewer.text('#popup'), /host testhost kernel 6\.1\.0-test.*25\.0% .*lost/);
 });
 
-viewerTest('in an <object> it has room, and pasted into a page it stays a picture', async (open, box) => {
-	const file = svgOfFolded(box, PLAIN);
-	const host = box.write('host.html', `<!doctype html><p>Text</p><object data="${file}"></object>${fs.readFileSync(file, 'utf8')}`);
-	const { page } = await open(host, '', { ready: 'object' });
-	await page.frames()[1].waitForSelector('#app');
-	assert.equal((await page.locator('object').boundingBox()).height, 480);
-	assert.equal(await page.locator('p, #frames > g').count(), 10);
-});
+viewerTest(
+	'in an <object> it has room, and pasted into a page it stays a picture',
+	async (open, box) => {
+		const file = svgOfFolded(box, PLAIN);
+		const host = box.write(
+			'host.html',
+			`<!doctype html><p>Text</p><object data="${file}"></object>${fs.readFileSync(file, 'utf8')}`,
+		);
+		const { page } = await open(host, '', { ready: 'object' });
+		await page.frames()[1].waitForSelector('#app');
+		assert.equal((await page.locator('object').boundingBox()).height, 480);
+		assert.equal(await page.locator('p, #frames > g').count(), 10);
+	},
+);
 
 viewerTest('without script the picture is that of --static', async (open, box) => {
 	const shots = [];
