@@ -45,6 +45,8 @@ SCRIPT_OBJECTS := $(call objects,plugin/script/*.c)
 COMMAND_OBJECTS := $(call objects,plugin/command/*.c)
 UNIT_OBJECTS := $(call objects,tests/unit/*.c)
 NODE_MODULES := tests/node_modules/.package-lock.json
+# A kernel with debug info, for the test and the benchmark that need one.
+VMLINUX ?= $(lastword $(sort $(wildcard /usr/lib/debug/boot/vmlinux-*)))
 
 # The other .mk files use what this one defines.
 include scripts/kernel.mk

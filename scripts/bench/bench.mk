@@ -4,7 +4,6 @@ BENCH := $(O)/bench
 BENCH_FLAGS := -O2 -g -fno-omit-frame-pointer
 REPLAY := node scripts/bench/replay.js
 GENERATE := node scripts/bench/generate.js
-VMLINUX ?= $(lastword $(wildcard /usr/lib/debug/boot/vmlinux-*))
 
 # Recent kernels refuse an ordinary user who asks for kernel frames.
 PERF_RECORD = $(PERF) record -q -N -e cpu-clock $(if $(filter 0,$(shell id -u)),,--user-callchains)

@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The test that needs a kernel's debug package.
-VMLINUX ?= $(lastword $(sort $(wildcard /usr/lib/debug/boot/vmlinux-*)))
 
 check-vmlinux: check-deps
 	$(call say,TEST,vmlinux)$(call run_tests,tests/perf/symbols_kernel.test.js,$(PERF),\
