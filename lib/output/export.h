@@ -18,7 +18,7 @@ struct metric {
 
 typedef ARRAY(struct metric) metric_list;
 
-struct metric metric__of(const struct profile *profile, event_id event, bool is_count);
+struct metric metric__of(const struct profile *profile, event_id id, bool is_count);
 
 static inline u64 metric__value(const struct metric *metric, struct amount amount)
 {

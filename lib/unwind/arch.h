@@ -21,8 +21,8 @@ struct unwind_arch {
 	bool signs_addresses;
 
 	/* A frame record is the caller's frame pointer, then the return address. */
-	s32 record_offset; /* from the frame pointer */
 	bool record_floats; /* it need not be at the top of its frame */
+	s32 record_offset; /* from the frame pointer */
 
 	/* The code that a signal handler returns to, and each register's place from sp there. */
 	struct machine_code sigreturn;

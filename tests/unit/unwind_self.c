@@ -158,7 +158,7 @@ TEST(agrees_with_libgcc_at_every_instruction)
 	stack_top = (char *)environ;
 	notes = calloc(max_notes, sizeof(*notes));
 	CU_ASSERT_FATAL(notes && !sigaction(SIGTRAP, &action, NULL));
-	signal(SIGUSR1, on_signal);
+	sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = on_signal }, NULL);
 	raise(SIGUSR1);
 
 	CU_ASSERT(nr_notes > 300);

@@ -19,7 +19,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define FRAME __attribute__((noinline, noclone))
+#define FRAME __attribute__((noinline, used)) /* "used" keeps it from being cloned */
 #define KEEP(pointer) __asm__ volatile("" : : "r"(pointer) : "memory")
 #ifdef __x86_64__
 #define HANDLER __attribute__((force_align_arg_pointer)) /* qemu 7.2 misaligns its stack */
