@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The page: its parts, and drawing them from the state.
 import { aboutPanel, factText, noticeLines } from './about.js';
-import { WEIGHT } from './boxes.js';
+import { OLD_WEIGHT, WEIGHT } from './boxes.js';
 import { copyText, samplesText, showSelection, subjectOfBox } from './details.js';
 import { button, div, hideTooltip, html, part, refill, span, svg } from './dom.js';
 import { legendItems } from './fills.js';
@@ -124,10 +124,14 @@ export class App {
 
 	drawHeader() {
 		const { all } = model;
-		const amount = [samplesText(all), eventOf(model.event).name];
+		/** @param {number[]} amounts */
+		const amount = (amounts) =>
+			samplesText(amounts) + (hasWeights() ? ` (${formatWeight(amounts[WEIGHT])})` : '');
 		const words = [
-			amount.filter(Boolean).join(' of ') +
-				(hasWeights() ? ` (${formatWeight(all[WEIGHT])})` : ''),
+			eventOf(model.event).name,
+			model.isDifference && `before: ${amount(all.slice(OLD_WEIGHT))}`,
+			(model.isDifference ? 'after: ' : '') + amount(all),
+			model.isDifference && model.comparison?.normalized && 'normalised',
 			!state.range && factText('duration') && `over ${factText('duration')}`,
 			factText('host'),
 			factText('baseline') && `against ${factText('baseline')}`,

@@ -153,8 +153,8 @@ export function subjectCard(subject) {
 			'muted',
 			placeText(subject, (path) => path),
 		),
-		div('', picture.extras.get(model.symbols.whole[subject.symbol])?.note),
 		html('table', {}, ...rows),
+		div('', picture.extras.get(model.symbols.whole[subject.symbol])?.note),
 	];
 }
 

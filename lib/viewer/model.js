@@ -242,3 +242,14 @@ export function imagePath(frame) {
 	const { profile } = model;
 	return profile.strings[profile.images.path[imageOfFrame(profile, frame)]];
 }
+
+/** @param {number} weight In few enough characters for a column. */
+export function briefWeight(weight) {
+	const { unit, scale } = eventOf(model.event);
+	if (hasWeights() && unit === 'nanoseconds') return formatTime(weight);
+	const value =
+		(model.bySamples ? weight : weight / scale) * (hasWeights() ? 1 : +setting('factor', '1'));
+	return value < 1e7
+		? formatCount(value)
+		: value.toLocaleString('en', { notation: 'compact', maximumSignificantDigits: 3 });
+}

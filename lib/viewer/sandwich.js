@@ -2,8 +2,8 @@
 // One function: its callers above, its callees below, and its hottest source lines.
 import { WEIGHT } from './boxes.js';
 import { div, html, refill, span } from './dom.js';
-import { baseName, formatCount } from './format.js';
-import { formatWeight, graphOf, hasWeights, model, remember } from './model.js';
+import { baseName } from './format.js';
+import { graphOf, model, remember } from './model.js';
 import { Pane } from './pane.js';
 import { heading } from './popup.js';
 import { sourceLines } from './queries.js';
@@ -33,7 +33,7 @@ export class Sandwich {
 			shareCell(
 				weight,
 				model.all[WEIGHT],
-				hasWeights() ? formatWeight(weight) : formatCount(weight),
+
 				lines[0].total,
 			);
 		const rows = lines.slice(0, MOST_LINES).map(({ file, line, self, total }) => {

@@ -5,15 +5,7 @@ import { openActions, openSandwich, subjectOfSymbol } from './details.js';
 import { button, div, html, refill, span } from './dom.js';
 import { amountFill, frameFill, swatch } from './fills.js';
 import { baseName, formatChange, formatShare } from './format.js';
-import {
-	changeIn,
-	formatSamples,
-	formatWeight,
-	hasWeights,
-	imagePath,
-	model,
-	remember,
-} from './model.js';
+import { briefWeight, changeIn, imagePath, model, remember } from './model.js';
 import { functionSums } from './queries.js';
 import { shortName } from './short-name.js';
 import { setState, state } from './state.js';
@@ -28,16 +20,13 @@ const ROWS_AT_A_TIME = 80;
  * @property {(symbol: number) => Element} cell
  */
 
-/**
- * @param {number} weight @param {number} whole @param {string} amount
- * @param {number} most The weight that fills the meter.
- */
-export function shareCell(weight, whole, amount, most) {
+/** @param {number} weight @param {number} whole @param {number} most What fills the meter. */
+export function shareCell(weight, whole, most) {
 	const share = formatShare(weight, whole);
 	const cell = html(
 		'td',
 		{ class: weight ? 'share' : 'share zero' },
-		span('muted', amount),
+		span('muted', briefWeight(weight)),
 		span('percent', share),
 	);
 	cell.style.setProperty('--share', formatShare(weight, most));
@@ -53,12 +42,14 @@ function tableColumns() {
 	function weightColumn(id, label, part, from) {
 		const most = sums[from][part].reduce((a, b) => Math.max(a, b));
 		/** @param {number} symbol */
-		function cell(symbol) {
-			const amounts = sums.slice(from).map((sum) => sum[part][symbol]);
-			const amount = hasWeights() ? formatWeight(amounts[WEIGHT]) : formatSamples(amounts);
-			return shareCell(amounts[WEIGHT], all[from], amount, most);
-		}
-		return { id, label, kind: 'share', key: (symbol) => sums[from][part][symbol], cell };
+		const key = (symbol) => sums[from][part][symbol];
+		return {
+			id,
+			label,
+			kind: 'share',
+			key,
+			cell: (symbol) => shareCell(key(symbol), all[from], most),
+		};
 	}
 
 	/** @param {'self' | 'total'} part @param {string} label @returns {Column} */

@@ -85,6 +85,7 @@ export function threadsPanel() {
 	}
 
 	const lines = [];
+	let unlisted = 0;
 	threadFilter ??= html('input', {
 		type: 'text',
 		placeholder: 'Find by name or id',
@@ -95,7 +96,9 @@ export function threadsPanel() {
 		const found = members.filter(({ row }) =>
 			`${nameOf(row)} ${pid} ${threads.tid[row]}`.toLowerCase().includes(wanted),
 		);
+		if (lines.length >= MOST_THREAD_ROWS) unlisted += found.length;
 		if (!found.length || lines.length >= MOST_THREAD_ROWS) continue;
+		unlisted += Math.max(0, found.length - MOST_THREAD_ROWS / 3);
 		const leader = members.find(({ row }) => threads.tid[row] === pid) ?? members[0];
 		lines.push(
 			line(
@@ -121,5 +124,7 @@ export function threadsPanel() {
 		heading('Processes and threads'),
 		div('row', threadFilter, all),
 		div('threads', ...lines),
+		unlisted > 0 &&
+			html('p', { class: 'muted' }, `${unlisted} more threads can be found by name or id.`),
 	];
 }

@@ -132,7 +132,7 @@ viewerTest('details give the image, samples, time and both shares', async (open,
 	const copied = () => viewer.page.evaluate(() => navigator.clipboard.readText());
 	assert.match(
 		await viewer.text('#summary'),
-		/^85 samples of cpu-clock \(100 ms\).*testhost.*perf record -g \.\/server$/,
+		/^cpu-clock ?85 samples \(100 ms\).*testhost.*perf record -g \.\/server$/,
 	);
 	await viewer.click('serve');
 	await viewer.hover('compress');
@@ -145,6 +145,29 @@ viewerTest('details give the image, samples, time and both shares', async (open,
 	assert.match(await viewer.text('#selection'), /^sys_write \[kernel.kallsyms\] · kernel/);
 	await viewer.press('c');
 	assert.equal(await copied(), 'sys_write');
+});
+
+viewerTest('the legend follows the colours', async (open, box) => {
+	const viewer = await open(svgOfRecording(box, serverRecording(box), ['--colors=hot']));
+	const choose = (label) => viewer.page.selectOption('#popup select', { label });
+	const rgb = async (name) => (await viewer.frame(name)).fill.match(/\d+/g).map(Number);
+	await viewer.button('View');
+	await choose('Colour-blind safe');
+	assert.equal(await viewer.text('#legend'), 'user kernel');
+	const [user, kernel] = [await rgb('main'), await rgb('sys_write')];
+	assert.ok(user[0] > 220 && user[2] < 40 && kernel[0] < 110 && kernel[2] > 220);
+	await choose('By image');
+	assert.equal(await viewer.text('#legend'), 'libz.so [kernel.kallsyms] app');
+});
+
+viewerTest('--nameattr gives a frame a note and a link', async (open, box) => {
+	const target = box.write('target.html', 'Here');
+	const names = box.write('names', 'left\ttitle=A note\thref=target.html\n');
+	const viewer = await open(svgOfFolded(box, PLAIN, ['--nameattr', names]));
+	await viewer.hover('left');
+	assert.match(await viewer.text('#tooltip'), /^left .* A note$/);
+	await viewer.act('left', 'Follow its link');
+	await viewer.page.waitForURL(`file://${target}`);
 });
 
 viewerTest('the theme follows the system until one is chosen', async (open, box) => {

@@ -81,7 +81,7 @@ viewerTest('a link restores a range, and a damaged one shows the whole', async (
 	const damaged = await open(file, '?range=9-x&time=what&versus=1&window=5-1&track=77');
 	assert.deepEqual(await samples(damaged, 'all'), [16800]);
 	const beyond = await open(file, '?range=1000000-1000000.00000001&time=chart');
-	assert.match(await beyond.text('#summary'), /^0 samples/);
+	assert.match(await beyond.text('#summary'), /^\D*0 samples/);
 });
 
 viewerTest('the strip shows when a match or the selected function ran', async (open, box) => {
