@@ -132,6 +132,21 @@ static int store_event(const struct view *view, struct profile *profile, struct 
 	return profile__set(profile, &profile->settings, "event", name) < 0 ? -ENOMEM : 0;
 }
 
+/* With no sample of its event left, the view would move on to another one without a word. */
+static int apply_filters(const struct options *options, struct profile *profile,
+			 struct error *error)
+{
+	int event = view__event(&options->view, profile, error);
+	int err = event < 0 ? event : filter__apply(&options->filter, profile, error);
+
+	if (err || view__event(&options->view, profile, error) == event)
+		return err;
+	return error__set(
+		error, -ENODATA,
+		"the filters left no samples of %s, but some of other events. Choose one with --event",
+		profile__text(profile, profile->events.at[event].name));
+}
+
 /* Does all that the options ask of the profile itself. */
 static int shape(struct delivery *delivery, struct profile *profile, struct error *error)
 {
@@ -149,8 +164,7 @@ static int shape(struct delivery *delivery, struct profile *profile, struct erro
 	if (!err && options->diff.baseline)
 		err = compare(delivery, profile, error);
 	if (!err)
-		err = timeline__sort(&profile->timeline) ?:
-			      filter__apply(&options->filter, profile, error);
+		err = timeline__sort(&profile->timeline) ?: apply_filters(options, profile, error);
 	return err ?: store_event(&options->view, profile, error);
 }
 

@@ -131,6 +131,13 @@ scenario("either side of a comparison is any kind of input", (box) => {
   assert.match(again.stderr, /two counts/);
 });
 
+scenario("a filter never changes the event that is shown", (box) => {
+  const input = "a 1 1.0: 5 cycles:\n\t1 f (/x)\n\na 1 2.0: 7 faults:\n\t2 g (/x)\n";
+
+  assertFails(flame(box, ["--focus=g"], { input }), 1, /no samples of cycles.*--event/);
+  assert.deepEqual(folded(box, ["--focus=g", "--event=faults"], { input }), { "a;g": 7 });
+});
+
 scenario("what cannot be read is named", (box) => {
   assertFails(flame(box, []), 1, /no perf\.data here/);
   assertFails(flame(box, ["ls"]), 1, /put -- before it/);
