@@ -261,11 +261,12 @@ static __attribute__((noinline)) enum unwind_result step_general(struct unwind_c
 	return UNWIND_MORE;
 }
 
-enum unwind_result unwind_cursor__step(struct unwind_cursor *cursor, const struct unwind_rule *rule)
+static __attribute__((noinline)) enum unwind_result step_any(struct unwind_cursor *cursor,
+							     const struct unwind_rule *rule)
 {
 	enum unwind_result result;
 
-	if (likely(rule->kind == RULE_PLAIN))
+	if (rule->kind == RULE_PLAIN)
 		result = step_plain(cursor, rule);
 	else if (rule->kind == RULE_FRAME_POINTER)
 		result = step_frame_pointer(cursor);
@@ -274,6 +275,37 @@ enum unwind_result unwind_cursor__step(struct unwind_cursor *cursor, const struc
 	else
 		result = UNWIND_END;
 	return unlikely(result == UNWIND_LOST) && rule->near_entry ? UNWIND_END : result;
+}
+
+/* Nearly every step is a plain 64-bit one where nothing is amiss. That needs no stack frame. */
+enum unwind_result unwind_cursor__step(struct unwind_cursor *cursor, const struct unwind_rule *rule)
+{
+	const struct unwind_arch *arch = cursor->arch;
+	const char *stack = cursor->sample.stack;
+
+	if (unlikely(rule->kind != RULE_PLAIN || !rule->saves_pc || arch->word != 8 ||
+		     !cursor->has_fp || cursor->sp_is_guess ||
+		     cursor->nr_pending == ARRAY_SIZE(cursor->pending)))
+		return step_any(cursor, rule);
+
+	u64 cfa = (rule->cfa_reg == arch->fp ? cursor->fp : cursor->sp) + rule->cfa_offset, pc;
+	u64 pc_at = cfa - cursor->base + rule->pc_offset,
+	    fp_at = cfa - cursor->base + rule->fp_offset;
+
+	if (unlikely(cfa <= cursor->sp || pc_at >= cursor->read_limit ||
+		     fp_at >= cursor->read_limit))
+		return step_any(cursor, rule);
+	memcpy(&pc, stack + pc_at, 8);
+	pc &= cursor->code_mask;
+	if (unlikely(pc < LOWEST_CODE))
+		return step_any(cursor, rule);
+	if (rule->saves_fp)
+		memcpy(&cursor->fp, stack + fp_at, 8);
+	cursor->pending[cursor->nr_pending++] = (struct unwind_pending){ rule, cfa };
+	cursor->pc = pc;
+	cursor->sp = cfa;
+	cursor->after_call = true;
+	return UNWIND_MORE;
 }
 
 u64 unwind__leaf_caller(const struct unwind_arch *arch, const struct unwind_sample *sample,
