@@ -28,7 +28,7 @@ for (const row of rows.filter(({ name }) => !names.length || names.includes(name
 	try {
 		make('floor.so', ...row.inputs);
 		for (const { what, value, unit, target, met } of row.measure())
-			note(`${what.padEnd(44)} ${(round(value) + unit).padStart(10)}  ${(target + unit).padEnd(12)} ${met ? 'met' : 'MISSED'}`);
+			note(`${what.padEnd(44)} ${(round(value) + unit).padStart(15)}  ${(target + unit).padEnd(16)} ${met ? 'met' : 'MISSED'}`);
 	} catch (error) {
 		note(`FAILED: ${error.message.trim()}`);
 		process.exitCode = 1;

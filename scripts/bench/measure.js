@@ -6,7 +6,7 @@ import { readFileSync } from 'node:fs';
 const ROUNDS = Number(process.env.ROUNDS || 7);
 // A command sits out the remaining rounds once it has had this many seconds.
 const BUDGET = 15;
-// A command is stopped after this many seconds, which then are a lower bound on its time.
+// A timed command is stopped after this many seconds, which then are a lower bound on its time.
 const PATIENCE = 180;
 const TIMED_OUT = 124;
 
@@ -19,8 +19,9 @@ export function make(...inputs) {
 		throw new Error(`cannot make ${inputs.join(' ')}`);
 }
 
-export function run(command) {
-	const result = spawnSync('timeout', [`${PATIENCE}`, 'sh', '-c', command],
+// With no limit in seconds, the command runs to its end.
+export function run(command, limit = 0) {
+	const result = spawnSync('timeout', [`${limit}`, 'sh', '-c', command],
 		{ cwd: folder, encoding: 'utf8', maxBuffer: Infinity, stdio: ['ignore', 'pipe', 'pipe'] });
 
 	if (result.status !== 0 && result.status !== TIMED_OUT)
@@ -39,7 +40,7 @@ function cpuSeconds() {
 
 function once(command) {
 	const [wall, cpu] = [performance.now(), cpuSeconds()];
-	const { stopped } = run(command);
+	const { stopped } = run(command, PATIENCE);
 
 	return { wall: (performance.now() - wall) / 1000, cpu: cpuSeconds() - cpu, stopped };
 }
