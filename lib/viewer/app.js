@@ -27,11 +27,16 @@ import { FunctionTable } from './table.js';
 import { createTimeViews } from './time.js';
 import { stepChips, toolbarControls } from './toolbar.js';
 
+const MANY_TOTALS = 100_000;
+
 export class App {
 	graph = new Pane('zoom', graphOf(0, false), 'Flame graph');
 	table = new FunctionTable();
 	sandwich = new Sandwich();
 	search = new SearchBox();
+	/** For drawTime(): the state that it last saw, and its request for an animation frame. */
+	scene = '';
+	waiting = 0;
 	darkness = matchMedia('(prefers-color-scheme: dark)');
 	timeViews = createTimeViews();
 
@@ -177,8 +182,25 @@ export class App {
 		refill(part('steps'), ...stepChips());
 		this.drawMain();
 		this.search.update(Pane.active, graphOf(0, false));
-		this.timeViews?.update();
+		this.drawTime();
 		refill(part('legend'), ...legendItems());
 		drawPopup();
+	}
+
+	/** To mark a function's times takes a pass over all totals, for which a graph need not wait. */
+	drawTime() {
+		const scene = JSON.stringify({ ...state, zoom: '', s: '' });
+		const canWait =
+			scene === this.scene &&
+			state.time !== 'chart' &&
+			model.profile.totals.length > MANY_TOTALS;
+		const update = () => this.timeViews?.update();
+		this.scene = scene;
+		cancelAnimationFrame(this.waiting);
+		if (canWait)
+			this.waiting = requestAnimationFrame(
+				() => (this.waiting = requestAnimationFrame(update)),
+			);
+		else update();
 	}
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The viewer's size, and its speed on a million nodes: one line of JSON for each figure.
-// A time runs from the event to the end of the frame that shows its result.
+// A time runs from the event to the end of the frame that shows its result in the graph; the
+// marks in the time strip follow in the next.
 import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { deflateSync } from 'node:zlib';
@@ -73,7 +74,7 @@ async function session(browser, file) {
 	};
 
 	async function time(what, action) {
-		await page.waitForTimeout(200);
+		await page.waitForTimeout(300);
 		await action();
 		times[what] = Math.max(times[what], await page.evaluate(() => window.answered));
 	}

@@ -19,7 +19,7 @@ import {
 	state,
 	stateOfQuery,
 } from '../../lib/viewer/state.js';
-import { BUILD, scenario } from '../perf/harness.js';
+import { BUILD, ROOT, scenario } from '../perf/harness.js';
 import { profileOfSvg } from './embedded.js';
 import { randomFolded, seededRandom, svgOfFolded } from './inputs.js';
 
@@ -172,6 +172,17 @@ scenario('fractional and huge counts keep their shares', async (box) => {
 		assert.equal(childrenOf(graph, graph.root)[0].size / graph.root.size, share);
 		assert.equal(foldedText(graph, graph.root), text);
 	}
+});
+
+test('no two modules declare one name, which joining them would merge', () => {
+	const folder = path.join(ROOT, 'lib/viewer');
+	const modules = fs.readdirSync(folder).filter((name) => name.endsWith('.js'));
+	const source = modules.map((name) => fs.readFileSync(path.join(folder, name), 'utf8')).join('');
+	const names = source.match(/(?<=^(export )?(async )?(function|class|const|let) )\w+/gm);
+	assert.deepEqual(
+		names.filter((name, at) => names.indexOf(name) !== at),
+		[],
+	);
 });
 
 test('short names', () => {
