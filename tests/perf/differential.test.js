@@ -76,16 +76,21 @@ const DIFFERENCES = {
 		{ box, files },
 	) => inlined && files.some((file) => aliases(box, file, ours, name)),
 	'a PLT stub is named after the function that it reaches': (ours, { name }) =>
-		ours.endsWith('@plt') && /@plt$|^_init$|^\[unknown\]$/.test(name),
+		ours.endsWith('@plt') && /@plt$|^(_init|\.plt|\[unknown\])$/.test(name),
+	'the head of the PLT, which reaches no one function, has no symbol': (ours, { name, file }) =>
+		/^(_init|\.plt)$/.test(name) && ours === `[${path.basename(file)}]`,
+	'a C++ name has no parameters or clone suffix': (ours, { name }) => name.startsWith(`${ours}(`),
 	'a symbol has no version': (ours, { name }) => ours === name.replace(/@@?[A-Z].*/, ''),
 	'a function may go by another of its names': (ours, { name, file }, { box }) =>
 		aliases(box, file, ours, name),
 };
 
+const CUT = 'a stack that was cut says so';
 const GAVE_UP = 'we unwind where perf gives up';
 const known = (frames) => frames.filter(({ file }) => file !== '[unknown]');
 
-function compare(box, t, recorded, { inlines = false, unwound = false } = {}) {
+/** perf's unwinder often fails in a process that was forked, which @forks allows for. */
+function compare(box, t, recorded, { inlines = false, unwound = false, forks = false } = {}) {
 	need('nm', 'readelf');
 	const data = numberSamples(box, recorded);
 	const args = inlines ? [] : ['--no-inline'];
@@ -103,7 +108,7 @@ function compare(box, t, recorded, { inlines = false, unwound = false } = {}) {
 		const whole = names.at(-1) !== '[truncated]';
 		if (!whole) {
 			names.pop();
-			allow('a stack that was cut says so');
+			allow(CUT);
 		}
 		if (unwound && (frames.length !== names.length || known(frames).length < frames.length)) {
 			// Where its unwinder fails perf guesses, so only its first user frame is sure.
@@ -124,7 +129,8 @@ function compare(box, t, recorded, { inlines = false, unwound = false } = {}) {
 			allow(reason ?? assert.fail(`frame ${i} in ${frame.file}\n${both()}`));
 		});
 	}
-	assert.ok((allowed[GAVE_UP] ?? 0) < theirs.size / 2, JSON.stringify(allowed));
+	assert.ok((allowed[CUT] ?? 0) < theirs.size / 5, JSON.stringify(allowed));
+	assert.ok(forks || (allowed[GAVE_UP] ?? 0) < theirs.size / 5, JSON.stringify(allowed));
 	t.diagnostic(`${theirs.size} samples; allowed: ${JSON.stringify(allowed)}`);
 }
 
@@ -151,7 +157,10 @@ for (const [name, command] of Object.entries(PROGRAMS)) {
 	});
 
 	scenario(`${name}, DWARF: as perf script`, (box, t) => {
-		compare(box, t, box.record(command(box), DWARF), { unwound: true });
+		compare(box, t, box.record(command(box), DWARF), {
+			unwound: true,
+			forks: name === 'a pipeline',
+		});
 	});
 }
 
