@@ -120,9 +120,18 @@ export class App {
 	}
 
 	shareMenu() {
+		// A reshaped picture must say so.
+		const words = () => [...document.querySelectorAll('#subtitle, .chip > span, #summary > *')];
+		const caption = () =>
+			words()
+				.map(({ textContent }) => textContent)
+				.filter(Boolean)
+				.join(' · ');
 		return [
 			menuItem('Copy a link to this view', () => copyText(location.href, 'link')),
-			menuItem('Save as a static SVG', () => savePicture(this.shownGraph(), this.title())),
+			menuItem('Save as a static SVG', () =>
+				savePicture(this.shownGraph(), this.title(), caption()),
+			),
 			menuItem('Save as folded text', () => saveFolded(this.shownGraph())),
 		];
 	}

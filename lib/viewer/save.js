@@ -20,13 +20,13 @@ export function saveFolded({ graph, zoomed }) {
 	download('flamegraph.folded', 'application/octet-stream', foldedText(graph, zoomed));
 }
 
-/** @param {Shown} shown @param {string} title */
-export function savePicture({ graph, zoomed, downward }, title) {
+/** @param {Shown} shown @param {string} title @param {string} caption */
+export function savePicture({ graph, zoomed, downward }, title, caption) {
 	const width = Math.max(innerWidth, 600);
 	const layout = layOutAsSet(graph, zoomed, width - 2 * GRAPH_MARGIN);
-	const height = layout.rows * rowHeight() + 48;
+	const height = layout.rows * rowHeight() + 68;
 	const painter = new Painter('frames');
-	painter.orient(height, downward, downward ? 40 : GRAPH_MARGIN);
+	painter.orient(height, downward, downward ? 58 : GRAPH_MARGIN);
 	painter.paint(graph, layout, zoomed, 0, 0, Infinity);
 	const style = 'rect{stroke:#fff;stroke-width:.4}.parent{opacity:.6}';
 	const picture = svg(
@@ -35,6 +35,7 @@ export function savePicture({ graph, zoomed, downward }, title) {
 		svg('style', {}, style),
 		svg('path', { d: `M0 0H${width}V${height}H0z`, fill: '#fff' }),
 		svg('text', { id: 'title', x: GRAPH_MARGIN, y: 26, 'font-size': 16 }, title),
+		svg('text', { id: 'subtitle', x: GRAPH_MARGIN, y: 45, fill: '#666' }, caption),
 		painter.frames,
 	);
 	// XML cannot hold these.

@@ -53,13 +53,15 @@ viewerTest('the view is saved as folded text and as a static SVG', async (open, 
 		await viewer.save('Save as folded text'),
 		'main;right 250\nmain;right;Other 200\nmain;right;inner 50\n',
 	);
+	await viewer.press('R');
 	const svg = await viewer.save('Save as a static SVG');
+	assert.match(svg, />1,000 samples · collapse recursion</);
 	assert.doesNotMatch(svg, /<script|foreignObject/);
 	assert.deepEqual(
 		parseSvg(svg).map(({ name, samples, width }) => `${name} ${samples} ${width}`),
 		['all 1000 1200', 'main 950 1200', 'right 500 1200', 'Other 200 480', 'inner 50 120'],
 	);
-	await viewer.press('0 b');
+	await viewer.press('R 0 b');
 	await viewer.click('inner');
 	assert.equal(
 		await viewer.save('Save as folded text'),
