@@ -9,6 +9,7 @@
 struct mapping {
 	u64 start, end;
 	u64 offset; /* in the file, of the start */
+	u64 inode; /* 0 if not recorded */
 	const char *path; /* NULL if it is no file's, whatever it is called */
 	const char *build_id; /* in hex; empty unless the record had one */
 };

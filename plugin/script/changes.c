@@ -33,6 +33,7 @@ static int read_mapping(struct mapping *mapping, const struct record *record,
 		.start = RECORD_U64(record, mmap, start),
 		.end = RECORD_U64(record, mmap, start) + RECORD_U64(record, mmap, len),
 		.offset = strcmp(path, "[vdso]") ? RECORD_U64(record, mmap, pgoff) : 0,
+		.inode = extended && !*build_id ? RECORD_U64(record, mmap2, ino) : 0,
 		.path = intern(strings, path),
 		.build_id = intern(strings, build_id),
 	};
@@ -88,5 +89,7 @@ bool change__is_before(const void *left, const void *right)
 
 	if (a->due != b->due)
 		return a->due < b->due;
+	if (a->round != b->round)
+		return a->round < b->round;
 	return a->time != b->time ? a->time < b->time : a->sequence < b->sequence;
 }

@@ -17,6 +17,7 @@ enum change_kind {
 
 struct change {
 	u64 due; /* when perf applies it: later than ->time if the record came too late for that */
+	u64 round; /* in which it was read, if too late; else 0 */
 	u64 time;
 	u64 sequence; /* in the file */
 	enum change_kind kind;
@@ -34,7 +35,7 @@ struct change {
 typedef ARRAY(struct change) change_list;
 
 /*
- * Fills in all of @change but its times and sequence; its strings go to @strings.
+ * Fills in all of @change but its place in the order; its strings go to @strings.
  * Returns 1, 0 if @record is no change, or -ENOMEM.
  */
 int change__read(struct change *change, const struct record *record, struct string_pool *strings);

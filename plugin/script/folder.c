@@ -68,7 +68,6 @@ int folder__init(struct folder *folder, const struct options *options, const str
 	folder->images = (struct images){
 		.profile = profile,
 		.recording = recording,
-		.survey = &folder->survey,
 		.paths = &folder->paths,
 		.symbolizer = symbolizer__new(&folder->paths, !options->view.no_inline,
 					      wants_debug_info(&options->view)),
@@ -205,7 +204,7 @@ static int add_notices(struct folder *folder)
 		.tally = &folder->tally.events.at[event],
 		.recording = &folder->recording,
 		.survey = &folder->survey,
-		.symbolizer = folder->images.symbolizer,
+		.images = &folder->images,
 		.wants_debug_info = wants_debug_info(view),
 		.given_vmlinux = folder->paths.vmlinux,
 		.nr_without_cpu = folder->nr_without_cpu,

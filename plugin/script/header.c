@@ -18,12 +18,9 @@ const char *header__string(const struct recording *recording, enum feature featu
 	return *text ? text : NULL;
 }
 
-bool header__build_id(const struct recording *recording, const char *path,
-		      char text[BUILD_ID_TEXT_SIZE])
+/* As for perf, a path's last entry counts. */
+static int index_ids(struct listed_ids *listed, struct bytes list)
 {
-	struct bytes list = recording->features[FEATURE_BUILD_ID];
-	bool found = false;
-
 	while (bytes__left(&list)) {
 		struct bytes header = bytes__from(list, offsetof(struct perf_event_header, misc));
 		u16 misc = bytes__u16(&header), size = bytes__u16(&header);
@@ -33,17 +30,38 @@ bool header__build_id(const struct recording *recording, const char *path,
 
 		if (name.failed)
 			break;
-		if (strcmp(bytes__string(&name), path) != 0)
-			continue;
 
-		const u8 *id =
-			(const u8 *)entry.at + offsetof(struct perf_record_header_build_id, data);
+		const char *id = entry.at + offsetof(struct perf_record_header_build_id, data);
 		u8 length = misc & PERF_RECORD_MISC_BUILD_ID_SIZE ? id[BUILD_ID_MAX] : BUILD_ID_MAX;
+		int path = string_pool__add(&listed->paths, bytes__string(&name));
 
-		build_id__format(text, id, length < BUILD_ID_MAX ? length : BUILD_ID_MAX);
-		found = true; /* as for perf, the last one counts */
+		if (path < 0 || array__resize(&listed->ids, listed->paths.nr))
+			return -ENOMEM;
+		listed->ids.at[path] =
+			(struct listed_id){ id, length < BUILD_ID_MAX ? length : BUILD_ID_MAX };
 	}
-	return found;
+	listed->indexed = true;
+	return 0;
+}
+
+int listed_ids__find(struct listed_ids *listed, const struct recording *recording, const char *path,
+		     char text[BUILD_ID_TEXT_SIZE])
+{
+	if (!listed->indexed && index_ids(listed, recording->features[FEATURE_BUILD_ID]))
+		return -ENOMEM;
+
+	int id = string_pool__add(&listed->paths, path);
+
+	text[0] = '\0';
+	if (id >= 0 && id < (int)listed->ids.nr)
+		build_id__format(text, listed->ids.at[id].bytes, listed->ids.at[id].size);
+	return id < 0 ? id : 0;
+}
+
+void listed_ids__exit(struct listed_ids *listed)
+{
+	string_pool__exit(&listed->paths);
+	array__exit(&listed->ids);
 }
 
 u32 header__lbr_depth(const struct recording *recording)

@@ -10,9 +10,22 @@
 /* Of a feature that is one string; NULL if it is not there. */
 const char *header__string(const struct recording *recording, enum feature feature);
 
-/* Whether the header gives @path a build id, which then is in @text. */
-bool header__build_id(const struct recording *recording, const char *path,
-		      char text[BUILD_ID_TEXT_SIZE]);
+struct listed_id {
+	const char *bytes;
+	u8 size;
+};
+
+/* The header's build ids by path, indexed at first use. All zeros to begin with. */
+struct listed_ids {
+	struct string_pool paths;
+	ARRAY(struct listed_id) ids; /* by path */
+	bool indexed;
+};
+
+/* Leaves @text empty if @path has none. Returns 0 or -ENOMEM. */
+int listed_ids__find(struct listed_ids *listed, const struct recording *recording, const char *path,
+		     char text[BUILD_ID_TEXT_SIZE]);
+void listed_ids__exit(struct listed_ids *listed);
 
 /* How many calls the CPU's branch records hold. */
 u32 header__lbr_depth(const struct recording *recording);

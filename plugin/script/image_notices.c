@@ -6,6 +6,7 @@
 
 enum image_flaw {
 	CHANGED,
+	SAME_PATH,
 	NO_FRAME_POINTERS,
 	NO_SYMBOLS,
 	NO_JIT_MAP,
@@ -22,6 +23,9 @@ static const struct wording {
 	[CHANGED] = { "changed",
 		      "of the profile runs through a file that has changed since it was recorded (its build id differs)",
 		      "Bring the recorded one with perf archive or --symfs, or record again", 0 },
+	[SAME_PATH] = { "same-path",
+			"of the profile may have wrong names, since several files ran under one path",
+			"Record with: perf record --buildid-mmap", 2 },
 	[NO_FRAME_POINTERS] = { "frame-pointers",
 				"of the stacks end at their first function, as they do without frame pointers",
 				"Build with -fno-omit-frame-pointer (Java: -XX:+PreserveFramePointer), or record with: perf record --call-graph dwarf",
@@ -63,7 +67,7 @@ struct audit {
 
 static enum image_state state_of(const struct audit *audit, image_id image)
 {
-	return symbolizer__image_state(audit->input->symbolizer, image);
+	return symbolizer__image_state(audit->input->images->symbolizer, image);
 }
 
 static const char *path_of(const struct profile *profile, image_id image)
@@ -137,6 +141,8 @@ static void audit_total(struct audit *audit, const struct total *total)
 
 	if (path->changed)
 		charge(audit, path->changed, CHANGED, total->weight);
+	if (images__is_ambiguous(audit->input->images, image))
+		charge(audit, image, SAME_PATH, total->weight);
 	if (recipe->method == METHOD_CHAIN && !recipe->attr.exclude_callchain_user &&
 	    path->nr_user_frames == 1 && !starts_a_thread(profile, path->user_leaf))
 		charge(audit, profile->locations.at[path->user_leaf].image, NO_FRAME_POINTERS,

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "images.h"
 
-#include "header.h"
 #include "input/perf_names.h"
 
 /* An image's files, opened when a stack is first unwound through it. */
@@ -10,6 +9,8 @@ struct code {
 	struct image_ref ref;
 	struct image_file file, debug;
 	struct unwind_table *rules;
+	u64 inode;
+	bool ambiguous;
 	bool tried;
 };
 
@@ -19,23 +20,6 @@ bool images__is_core_kernel(const struct images *images, const char *name)
 	const char *vmlinux = images->paths->vmlinux;
 
 	return !strncmp(name, "[kernel", 7) || (vmlinux && !strcmp(name, vmlinux));
-}
-
-/*
- * Where the recording has no build id, perf offers that of the file now on disk.
- * That proves nothing, so it is taken only where it may have come from a record.
- */
-static void recorded_build_id(const struct images *images, const char *path,
-			      const struct perf_dlfilter_al *al, bool module,
-			      char text[BUILD_ID_TEXT_SIZE])
-{
-	const struct recording *recording = images->recording;
-	bool in_mappings = recording->build_ids_in_mmaps || images->survey->saw_build_ids;
-	bool in_records = recording->pipe_format || recording__is_live(recording);
-
-	if ((in_mappings && al->buildid_size) || !header__build_id(recording, path, text))
-		build_id__format(text, al->buildid,
-				 in_mappings || in_records || module ? al->buildid_size : 0);
 }
 
 /* @ref's strings are copied. */
@@ -74,31 +58,53 @@ static int add_perfs(struct images *images, const struct origin *origin, u64 add
 		.kernel_text = core ? images->recording->kernel_text : 0,
 	};
 
-	recorded_build_id(images, ref.path, al, kernel && !core, build_id);
+	/*
+	 * perf has the recorded build id or else that of the file on disk, which then is
+	 * the file to use. But this machine's kernel and vDSO are no other's.
+	 */
+	if (!core && strncmp(ref.path, "[vdso", 5) != 0)
+		build_id__format(build_id, al->buildid, al->buildid_size);
+	else if (listed_ids__find(&images->listed, images->recording, ref.path, build_id))
+		return -ENOMEM;
 	return add(images, ref, core ? 0 : address - al->addr);
 }
 
 static int add_mapped(struct images *images, const struct origin *origin,
 		      const struct mapping *mapping)
 {
-	char listed[BUILD_ID_TEXT_SIZE];
+	char build_id[BUILD_ID_TEXT_SIZE];
 	struct image_ref ref = {
 		.path = mapping->path,
-		.build_id = mapping->build_id,
+		.build_id = *mapping->build_id ? mapping->build_id : build_id,
 		.kind = IMAGE_USER,
 		.pid = origin->sample->pid,
 	};
 	struct image_file file = {};
+	int error = listed_ids__find(&images->listed, images->recording, ref.path, build_id) ?:
+			    image_file__open(&file, images->paths, &ref);
 
-	if (!*ref.build_id && header__build_id(images->recording, ref.path, listed))
-		ref.build_id = listed;
-
-	int error = image_file__open(&file, images->paths, &ref);
-
+	/* That keeps apart the files that two containers have under one path. */
+	if (!error && !*ref.build_id && ref.path[0] == '/')
+		elf__build_id(file.elf, build_id);
 	image_file__close(&file);
 	if (error)
 		return error == -ENOMEM ? error : 0;
-	return add(images, ref, mapping->start - mapping->offset);
+
+	int image = add(images, ref, mapping->start - mapping->offset);
+
+	if (image > 0 && mapping->inode) {
+		struct code *code = images->code.at[image];
+
+		code->ambiguous |= code->inode && code->inode != mapping->inode;
+		code->inode = mapping->inode;
+	}
+	return image;
+}
+
+bool images__is_ambiguous(const struct images *images, image_id image)
+{
+	return image < images->code.nr && images->code.at[image] &&
+	       images->code.at[image]->ambiguous;
 }
 
 int images__find_mapped(struct images *images, const struct origin *origin,
@@ -109,7 +115,9 @@ int images__find_mapped(struct images *images, const struct origin *origin,
 	if (!mapping->path || images->recording->pipe_format)
 		return 0;
 
-	struct mapped_file key = { .path = mapping->path, .build_id = mapping->build_id };
+	struct mapped_file key = { .inode = mapping->inode,
+				   .path = mapping->path,
+				   .build_id = mapping->build_id };
 	int index = table__intern(&images->files, &key, offsetof(struct mapped_file, tried));
 
 	if (index < 0)
@@ -195,6 +203,7 @@ void images__exit(struct images *images)
 		image_file__close(&code->file);
 	}
 	array__exit(&images->code);
+	listed_ids__exit(&images->listed);
 	table__exit(&images->names);
 	table__exit(&images->files);
 	arena__exit(&images->arena);

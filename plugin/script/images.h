@@ -3,7 +3,7 @@
 #ifndef FLAME_SCRIPT_IMAGES_H
 #define FLAME_SCRIPT_IMAGES_H
 
-#include "recording.h"
+#include "header.h"
 #include "symbols/symbolizer.h"
 #include "tasks.h"
 #include "unwind/unwind.h"
@@ -18,18 +18,20 @@ struct perf_name {
 };
 
 struct mapped_file {
+	u64 inode;
 	const char *path, *build_id; /* a mapping's */
 	bool tried;
 	image_id image; /* 0 if it is left to perf */
 };
 
-/* Set the first five members, which stay the caller's, and leave the rest zero. */
+/* Set the first four members, which stay the caller's, and leave the rest zero. */
 struct images {
 	struct profile *profile;
 	const struct recording *recording;
-	const struct survey *survey;
+
 	const struct search_paths *paths;
 	struct symbolizer *symbolizer;
+	struct listed_ids listed;
 	TABLE(struct perf_name) names;
 	TABLE(struct mapped_file) files;
 	ARRAY(struct code *) code; /* by image */
@@ -49,6 +51,9 @@ int images__find(struct images *images, const struct origin *origin, u64 address
  */
 int images__find_mapped(struct images *images, const struct origin *origin,
 			const struct mapping *mapping);
+
+/* Whether several files ran under its path, and the recording does not tell them apart. */
+bool images__is_ambiguous(const struct images *images, image_id image);
 
 /* NULL when out of memory. */
 const struct unwind_rule *images__unwind_rule(struct images *images, image_id image, u64 offset,

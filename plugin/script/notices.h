@@ -11,7 +11,7 @@ struct notice_input {
 	const struct event_tally *tally; /* of that event */
 	const struct recording *recording;
 	const struct survey *survey;
-	const struct symbolizer *symbolizer;
+	const struct images *images;
 	bool wants_debug_info;
 	bool given_vmlinux;
 	u64 nr_without_cpu; /* samples that --by cpu cannot place */

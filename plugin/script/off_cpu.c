@@ -67,6 +67,12 @@ static int close_span(struct off_cpu *off_cpu, struct waiter *waiter, u64 time)
 			time > span.since ? time - span.since : 0);
 }
 
+static void drop_span(struct off_cpu *off_cpu, struct waiter *waiter)
+{
+	off_cpu->nr_unpaired += waiter->has_sample;
+	waiter->has_sample = waiter->switched_out = waiter->preempted = false;
+}
+
 static struct waiter *find_waiter(struct off_cpu *off_cpu, s32 tid)
 {
 	int id = table__intern(&off_cpu->waiters, &(struct waiter){ .tid = tid }, sizeof(tid));
@@ -87,10 +93,8 @@ static int apply(struct off_cpu *off_cpu, const struct thread_switch *change)
 	case SWITCH_OUT:
 	case SWITCH_PREEMPTED:
 		/* Out twice: the switch-in between was lost, and with it the first span's end. */
-		if (waiter->switched_out) {
-			off_cpu->nr_unpaired += waiter->has_sample;
-			waiter->has_sample = waiter->preempted = false;
-		}
+		if (waiter->switched_out)
+			drop_span(off_cpu, waiter);
 		waiter->switched_out = true;
 		waiter->preempted |= change->transition == SWITCH_PREEMPTED;
 		waiter->since = change->time;
@@ -117,24 +121,6 @@ static int advance(struct off_cpu *off_cpu, u64 time)
 	return status;
 }
 
-int off_cpu__observe(struct off_cpu *off_cpu, const struct source *source,
-		     const struct perf_dlfilter_sample *sample)
-{
-	if (!is_real_time(sample->time))
-		return 0;
-	if (sample->time > off_cpu->last_time)
-		off_cpu->last_time = sample->time;
-	if (advance(off_cpu, sample->time))
-		return -ENOMEM;
-	if (!source->next_pid || off_cpu->has_switch_records)
-		return 0;
-
-	s32 next = (s32)field__number(source->next_pid, sample, NULL);
-
-	return apply(off_cpu, &(struct thread_switch){
-				      .time = sample->time, .tid = next, .transition = SWITCH_IN });
-}
-
 static bool gives_stacks(const struct off_cpu *off_cpu, const struct source *source)
 {
 	switch (source->kind) {
@@ -147,6 +133,44 @@ static bool gives_stacks(const struct off_cpu *off_cpu, const struct source *sou
 	}
 }
 
+/* A thread that is sampled on a CPU is not waiting, so its switch-in is missing. */
+static int observe_running(struct off_cpu *off_cpu, const struct perf_dlfilter_sample *sample)
+{
+	struct waiter *waiter = find_waiter(off_cpu, sample->tid);
+
+	if (!waiter)
+		return -ENOMEM;
+	if (waiter->has_sample && waiter->sampled_tid == sample->tid &&
+	    sample->time > waiter->since)
+		drop_span(off_cpu, waiter);
+	return 0;
+}
+
+int off_cpu__observe(struct off_cpu *off_cpu, const struct source *source,
+		     const struct perf_dlfilter_sample *sample)
+{
+	bool usable = gives_stacks(off_cpu, source);
+
+	off_cpu->saw_switches |= usable;
+	off_cpu->saw_unusable |= !usable && source->kind == SOURCE_CONTEXT_SWITCHES;
+	off_cpu->saw_clock |= source->kind == SOURCE_CLOCK;
+	if (!is_real_time(sample->time))
+		return 0;
+	if (sample->time > off_cpu->last_time)
+		off_cpu->last_time = sample->time;
+	if (advance(off_cpu, sample->time))
+		return -ENOMEM;
+	if (source->kind == SOURCE_CLOCK)
+		return observe_running(off_cpu, sample);
+	if (!source->next_pid || off_cpu->has_switch_records)
+		return 0;
+
+	s32 next = (s32)field__number(source->next_pid, sample, NULL);
+
+	return apply(off_cpu, &(struct thread_switch){
+				      .time = sample->time, .tid = next, .transition = SWITCH_IN });
+}
+
 static int open_span(struct off_cpu *off_cpu, const struct source *source,
 		     const struct perf_dlfilter_sample *sample, const struct placed_sample *placed)
 {
@@ -156,18 +180,20 @@ static int open_span(struct off_cpu *off_cpu, const struct source *source,
 	if (sample->tid <= 0 || state & STATE_DEAD || !is_real_time(sample->time))
 		return 0;
 
-	struct waiter *waiter = find_waiter(off_cpu, sample->tid);
+	s32 tid = source->prev_pid && !off_cpu->has_switch_records ?
+			  (s32)field__number(source->prev_pid, sample, NULL) :
+			  0;
+	struct waiter *waiter = find_waiter(off_cpu, tid ?: sample->tid);
 
 	if (!waiter)
 		return -ENOMEM;
-	if (waiter->has_sample) {
-		off_cpu->nr_unpaired++;
-		waiter->switched_out = waiter->preempted = false;
-	}
+	if (waiter->has_sample)
+		drop_span(off_cpu, waiter);
 	if (!waiter->switched_out)
 		waiter->since = sample->time;
 	waiter->preempted |= source->prev_state && !(state & STATE_WAITING);
 	waiter->has_sample = true;
+	waiter->sampled_tid = sample->tid;
 	waiter->sample = *placed;
 	return 0;
 }
@@ -214,29 +240,69 @@ static int add_notices(struct off_cpu *off_cpu)
 	return 0;
 }
 
+/* Whether the last that was recorded is the last running thread's going to wait. */
+static bool ends_in_silence(const struct off_cpu *off_cpu, u64 end)
+{
+	bool just_left = false;
+
+	array__for_each(waiter, &off_cpu->waiters) {
+		if (!waiter->ended && !waiter->switched_out)
+			return false;
+		just_left |= waiter->has_sample && !waiter->ended && waiter->since == end;
+	}
+	return just_left;
+}
+
+static bool recorded(const struct off_cpu *off_cpu, u64 config)
+{
+	array__for_each(event, &off_cpu->switches.reader.recording->events) {
+		if (event->type == PERF_TYPE_SOFTWARE && event->config == config)
+			return true;
+	}
+	return false;
+}
+
+/* What the recording lacks, or NULL. The right events may well have no samples. */
+static const char *what_is_missing(const struct off_cpu *off_cpu)
+{
+	if (!off_cpu->saw_switches && recording__is_live(off_cpu->switches.reader.recording))
+		return "switch records, which a live pipe does not give us";
+	if (!off_cpu->saw_switches &&
+	    (off_cpu->saw_unusable || !recorded(off_cpu, PERF_COUNT_SW_CONTEXT_SWITCHES)))
+		return "samples of context switches, and their switch records";
+	if (!off_cpu->has_switch_records && off_cpu->nr_unpaired > off_cpu->nr_closed)
+		return "the switches back to each thread, which sched:sched_switch gives only with -a";
+	if (off_cpu->wall && !off_cpu->saw_clock && !recorded(off_cpu, PERF_COUNT_SW_CPU_CLOCK) &&
+	    !recorded(off_cpu, PERF_COUNT_SW_TASK_CLOCK))
+		return "samples of cpu-clock or task-clock too";
+	return NULL;
+}
+
 int off_cpu__finish(struct off_cpu *off_cpu, u64 end, struct error *error)
 {
-	const char *option = off_cpu->wall ? "--wall" : "--off-cpu", *lacks = NULL;
-
 	end = end ?: off_cpu->last_time;
 	if (advance(off_cpu, end))
+		return -ENOMEM;
+	if (ends_in_silence(off_cpu, end) &&
+	    profile__notice(
+		    off_cpu->tally->profile, "switches", 0, 0,
+		    "All threads were waiting when the records end, and the file does not say for how long after that",
+		    "To have the whole of the last waits, record with -a") < 0)
 		return -ENOMEM;
 	array__for_each(waiter, &off_cpu->waiters) {
 		if (!waiter->ended && close_span(off_cpu, waiter, end))
 			return -ENOMEM;
 	}
 
-	if (!off_cpu->source && recording__is_live(off_cpu->switches.reader.recording))
-		lacks = "switch records, which a live pipe does not give us";
-	else if (!off_cpu->source || off_cpu->event < 0)
-		lacks = "samples of context switches, and their switch records";
-	else if (off_cpu->nr_unpaired > off_cpu->nr_closed)
-		lacks = "the switches back to each thread, which sched:sched_switch gives only with -a";
-	else if (off_cpu->wall && !off_cpu->clock)
-		lacks = "samples of cpu-clock or task-clock too";
-	if (lacks)
+	const char *missing = what_is_missing(off_cpu);
+
+	if (missing)
 		return error__set(error, -ENODATA,
 				  "%s needs %s; record a file with: perf record %s" RECORD_SWITCHES,
-				  option, lacks, off_cpu->wall ? "-e cpu-clock " : "");
-	return add_notices(off_cpu);
+				  off_cpu->wall ? "--wall" : "--off-cpu", missing,
+				  off_cpu->wall ? "-e cpu-clock " : "");
+	if (off_cpu->event < 0)
+		return error__set(error, -ENODATA,
+				  "no samples to draw: no thread has a recorded wait");
+	return off_cpu->source ? add_notices(off_cpu) : 0;
 }

@@ -10,7 +10,9 @@
 #include "switches.h"
 
 struct waiter {
-	s32 tid;
+	s32 tid; /* as its switch-in will give it */
+	s32 sampled_tid; /* another, if perf ran in a pid namespace and the tracepoint gives the
+			    first */
 	bool has_sample; /* and so a span that is open */
 	bool switched_out; /* by a switch record */
 	bool preempted;
@@ -30,6 +32,7 @@ struct off_cpu {
 	const struct source *clock;
 	int event;
 	location_id leaves[2]; /* by whether it was preempted */
+	bool saw_switches, saw_unusable, saw_clock; /* among all samples, filtered or not */
 	u64 nr_closed, nr_unpaired;
 	u64 last_time;
 };

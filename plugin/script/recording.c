@@ -74,7 +74,6 @@ static bool attr_flag(struct bytes attr, unsigned int bit)
 }
 
 #define ATTR_SAMPLE_ID_ALL 18
-#define ATTR_BUILD_ID 34
 
 static int add_event(struct recording *recording, struct bytes attr, struct bytes ids)
 {
@@ -92,7 +91,6 @@ static int add_event(struct recording *recording, struct bytes attr, struct byte
 	if ((event.sample_type ^ recording->events.at[0].sample_type) & LAYOUT_BITS)
 		recording->one_layout = false;
 	recording->timed &= event.sample_id_all && event.sample_type & PERF_SAMPLE_TIME;
-	recording->build_ids_in_mmaps |= attr_flag(attr, ATTR_BUILD_ID);
 	while (bytes__left(&ids) >= 8) {
 		struct sample_id id = { bytes__u64(&ids), index };
 

@@ -55,7 +55,7 @@ struct recording {
 	const char *damage; /* why the header cannot be whole, or NULL */
 	bool swap;
 	bool pipe_format;
-	bool build_ids_in_mmaps;
+
 	bool has_trace; /* of hardware, such as Intel PT */
 	bool timed; /* all records have times, so perf sorts them */
 	bool one_layout; /* all events keep a record's time in the same place */

@@ -67,7 +67,10 @@ static int add_flaw(const struct notice_input *input, enum stack_flaw flaw)
 			 input->tally->recipe->max_stack);
 		return add(
 			input, "max-stack", part, whole, cause,
-			"Raise it (sysctl kernel.perf_event_max_stack=4096) and record with --call-graph fp,4096");
+			attr->type == PERF_TYPE_SOFTWARE &&
+					attr->config == PERF_COUNT_SW_BPF_OUTPUT ?
+				"In place of perf record --off-cpu, use -e context-switches/period=1/ --switch-events -g" :
+				"Raise it (sysctl kernel.perf_event_max_stack=4096) and record with --call-graph fp,4095");
 	case FLAW_LBR_FULL:
 		return add(input, "truncated", part, whole,
 			   "of the stacks are deeper than the CPU's branch records",

@@ -32,7 +32,8 @@ struct source {
 	struct stack_recipe recipe;
 	struct tep_format_field *weight_field;
 	struct tep_format_field *root_fields[VIEW_MAX_ROOTS]; /* by the view's root */
-	struct tep_format_field *prev_state, *next_pid; /* of sched_switch, for off-CPU time */
+	struct tep_format_field *prev_pid, *prev_state,
+		*next_pid; /* of sched_switch, for off-CPU time */
 	bool has_events;
 	int events[NR_MEASURES]; /* -1 where the measure does not apply */
 };
@@ -40,6 +41,12 @@ struct source {
 struct known_source {
 	const struct perf_event_attr *attr; /* perf's, which stands for the event */
 	struct source *source;
+};
+
+struct name_use {
+	u32 nr_sources; /* that perf calls so */
+	bool taken; /* by an event of the profile */
+	const char *event; /* if it is what a hybrid CPU's sources share: their event's name */
 };
 
 /* Set the first three members, and ->tracepoints.recording; leave the rest zero. */
@@ -51,7 +58,7 @@ struct sources {
 	TABLE(struct known_source) known;
 	struct known_source last;
 	struct string_pool names;
-	ARRAY(u32) namesakes; /* by name: how many sources have it */
+	ARRAY(struct name_use) uses; /* by name */
 	struct arena arena;
 };
 

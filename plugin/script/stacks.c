@@ -5,6 +5,7 @@
 
 #define CONTEXT_USER_DEFERRED ((u64)-640) /* from Linux 6.19 */
 #define DEFAULT_MAX_STACK 127 /* of the sysctl kernel.perf_event_max_stack */
+#define OFFCPU_MAX_STACK 32 /* of the BPF program behind perf record --off-cpu */
 
 int stacks__init(struct stacks *stacks, struct sites *sites, const char *machine, u32 lbr_depth)
 {
@@ -33,6 +34,8 @@ void stack_recipe__init(struct stack_recipe *recipe, const struct perf_event_att
 	memcpy(&recipe->attr, attr, PERF_ATTR_SIZE_VER5);
 	recipe->has_registers = user_state__is_readable(&recipe->attr);
 	recipe->max_stack = attr->sample_max_stack ?: DEFAULT_MAX_STACK;
+	if (attr->type == PERF_TYPE_SOFTWARE && attr->config == PERF_COUNT_SW_BPF_OUTPUT)
+		recipe->max_stack = OFFCPU_MAX_STACK;
 	if (type & PERF_SAMPLE_BRANCH_STACK &&
 	    attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK)
 		recipe->method = METHOD_LBR;

@@ -13,7 +13,7 @@ struct pass {
 	struct record_reader reader;
 	u64 lost_records, lost_samples;
 	change_list found; /* since the horizon last moved */
-	u64 nr_changes;
+	u64 nr_changes, nr_rounds;
 	bool in_doubt;
 	u64 nr_samples_before_change; /* the first change that follows a sample */
 };
@@ -26,14 +26,14 @@ static int add_change(struct pass *pass, const struct record *record)
 
 	if (status <= 0)
 		return status;
-	if (change.kind == CHANGE_MAP && *change.mapping.build_id)
-		survey->saw_build_ids = true;
 	if (!pass->nr_samples_before_change)
 		pass->nr_samples_before_change = survey->nr_samples;
 	if (survey->recording->timed) {
 		/* A record that has no time, or is too late for it, takes effect where perf is. */
-		change.due =
-			change.time < pass->reader.delivered ? pass->reader.delivered : change.time;
+		bool late = change.time <= pass->reader.delivered;
+
+		change.due = late ? pass->reader.delivered : change.time;
+		change.round = late ? pass->nr_rounds : 0;
 	} else if (survey->nr_samples) {
 		return 0; /* it comes after all samples, or else no change is of use */
 	} else if (change.time) {
@@ -103,6 +103,7 @@ static int visit(struct pass *pass, const struct record *record)
 		pass->survey->nr_samples++;
 		return 0;
 	case PERF_RECORD_FINISHED_ROUND:
+		pass->nr_rounds++;
 		return publish(pass, pass->reader.delivered);
 	case PERF_RECORD_LOST:
 		pass->lost_records =

@@ -22,7 +22,7 @@ struct survey {
 	bool running;
 	atomic_bool done;
 	atomic_bool cancelled;
-	atomic_bool saw_build_ids; /* in mappings */
+
 	struct string_pool strings; /* of the changes */
 
 	pthread_mutex_t lock;

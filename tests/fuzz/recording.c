@@ -13,11 +13,12 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
 static void read_header(const struct recording *recording)
 {
 	struct profile profile CLEANUP(profile__exit);
+	struct listed_ids listed CLEANUP(listed_ids__exit) = {};
 	char build_id[BUILD_ID_TEXT_SIZE];
 
 	if (!profile__init(&profile))
 		header__describe(recording, &profile, 1, 2);
-	header__build_id(recording, "[kernel.kallsyms]", build_id);
+	listed_ids__find(&listed, recording, "[kernel.kallsyms]", build_id);
 	header__lbr_depth(recording);
 }
 

@@ -275,3 +275,18 @@ scenario('two real events, one with no call graph', (box) => {
 		assert.equal(total(box.counts(data, ['--event', lines[0]])), lines.length);
 	}
 });
+
+for (const [what, first, second, weight] of [
+	['kinds of core that differ in precision are one event', 'cpu_core/mem-loads,ldlat=30/', 'cpu_atom/mem-loads,ldlat=30/P', 30],
+	['an event under two spellings is not added to itself', 'cycles', 'armv8_pmuv3_0/cycles/', 10],
+]) {
+	scenario(what, (box) => {
+		const data = box.synth(`
+      event name=${first} type=4 config=1
+      event name=${second} type=8 config=1
+      comm name=app
+      sample ip=0x1000 period=10
+      sample event=${second} ip=0x1000 period=20`);
+		assert.deepEqual(box.folded(data), { 'app;[unknown]': weight });
+	});
+}

@@ -170,3 +170,12 @@ scenario('--symfs gives symbols, inlines and unwind tables', (box) => {
 			0.9,
 		);
 });
+
+scenario('two files that ran under one path with no build id of their own raise a notice', (box) => {
+	const program = box.path('tree');
+	const copy = box.compile('tree.c', [], { name: 'first' });
+	box.output(['cp', copy, 'second']);
+	const script = 'ln first tree && ./tree && rm tree && ln second tree && ./tree';
+	const { stderr } = box.flameOk(box.record(['sh', '-c', script]));
+	assert.ok(stderr.includes(`several files ran under one path: ${program}`), stderr);
+});

@@ -299,3 +299,55 @@ scenario('a live pipe hides switch records, and says so', (box) => {
 	const data = schedule(box, SOURCES['switch records of a task'], BUSY_DAY, 'pipe');
 	assertRefused(box.flame(data, ['--off-cpu'], { pipe: true }), /pipe/);
 });
+
+const CLOCK_AND_SWITCHES = `
+    event name=cpu-clock period=1000 sample=callchain
+    ${CONTEXT_SWITCHES}`;
+
+scenario('a thread that is sampled running is not asleep, though its switch-in was lost', (box) => {
+	const app = smallApp(box);
+	const data = box.synth(`
+    ${CLOCK_AND_SWITCHES}
+    ${app.exec}
+    sample event=context-switches time=2000000000 chain=${app.chain('main;parse')}
+    switch out
+    sample time=2000100000 chain=${app.chain('main;draw')} repeat=5
+    exit time=3000000000`);
+	const result = box.flameOk(data, [...FOLDED, '--wall']);
+	assert.equal(result.stdout, 'app;main;draw 5000\n');
+	assert.match(result.stderr, /100% of the waits have no recorded end/);
+});
+
+scenario('sched_switch pairs its own ids, which in a pid namespace are not those of perf', (box) => {
+	const app = smallApp(box);
+	const data = box.synth(`
+    ${SCHED_SWITCH}
+    ${app.exec}
+    sample time=2000000000 chain=${app.chain('main')} .prev_pid=5007 .prev_state=1
+    sample pid=0 time=2000000700 .next_pid=5007
+    sample time=3000000000 .next_pid=5008`);
+	assert.deepEqual(box.folded(data, ['--off-cpu']), { 'app;main;[asleep]': 700 });
+});
+
+scenario('a wait that outlasts the records is said to be too short', (box) => {
+	const app = smallApp(box);
+	const data = box.synth(`
+    ${CLOCK_AND_SWITCHES}
+    ${app.exec}
+    sample event=context-switches chain=${app.chain('main')}
+    switch out`);
+	assert.match(box.flameOk(data, ['--off-cpu']).stderr, /All threads were waiting/);
+});
+
+scenario('--wall of a thread that never waits is its time on the CPU', (box) => {
+	const app = smallApp(box);
+	const data = box.synth(`${CLOCK_AND_SWITCHES}\n${app.exec}\nsample chain=${app.chain('main')} repeat=5`);
+	assert.deepEqual(box.folded(data, ['--wall']), { 'app;main': 5000 });
+});
+
+scenario("perf's own off-CPU stacks are cut at 32 frames", (box) => {
+	const app = smallApp(box);
+	const chain = app.chain(Array(32).fill('draw'));
+	const data = box.synth(`event name=offcpu-time sample=callchain\n${app.exec}\nsample chain=${chain}`);
+	assert.match(box.flameOk(data, [...FOLDED, '--off-cpu']).stdout, /^app;\[truncated\];draw;/);
+});

@@ -14,8 +14,9 @@ TEST(a_mapping_replaces_exactly_what_it_covers)
 	for (u64 round = 1; round <= 2000; round++) {
 		u32 start = test__random(&seed, SIZE),
 		    length = test__random(&seed, round % 8 ? 6 : SIZE);
-		struct mapping new = { start, start + length < SIZE ? start + length : SIZE,
-				       round * 1000, "", "" };
+		struct mapping new = { start,	     start + length < SIZE ? start + length : SIZE,
+				       round * 1000, 0,
+				       "",	     "" };
 
 		CU_ASSERT_EQUAL_FATAL(address_space__map(&space, &new), 0);
 		for (u64 address = new.start; address < new.end; address++)

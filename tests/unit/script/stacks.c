@@ -58,7 +58,6 @@ static void bench__init(struct bench *b)
 	b->tasks = (struct tasks){ .profile = &b->profile, .survey = &b->survey, .by_time = true };
 	b->images = (struct images){ .profile = &b->profile,
 				     .recording = &b->recording,
-				     .survey = &b->survey,
 				     .paths = &b->paths,
 				     .symbolizer = symbolizer__new(&b->paths, false, false) };
 	CU_ASSERT_EQUAL_FATAL(sites__init(&b->sites, &b->images, NULL), 0);
