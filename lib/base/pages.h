@@ -12,7 +12,10 @@ static inline void *pages__alloc(size_t size)
 {
 	void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
-	return pages == MAP_FAILED ? NULL : pages;
+	if (pages == MAP_FAILED)
+		return NULL;
+	madvise(pages, size, MADV_HUGEPAGE); /* a cache is read at random */
+	return pages;
 }
 
 static inline void pages__free(void *pages, size_t size)

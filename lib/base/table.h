@@ -83,6 +83,13 @@ table_index__look_up(struct table_index *index, struct array *rows, size_t row_s
 #define table__find(t, key, key_size) \
 	table_index__look_up(&(t)->index, &(t)->raw, sizeof(*(t)->at), key, key_size, false)
 
+/* Starts to fetch what a look-up of @key will need. */
+#define table__prefetch(t, key, key_size)                                                   \
+	((t)->index.slots ?                                                                 \
+		 __builtin_prefetch(                                                        \
+			 &(t)->index.slots[hash__bytes(key, key_size) & (t)->index.mask]) : \
+		 (void)0)
+
 /* Frees the index alone: after keys have changed, or to save memory. */
 #define table__unhash(t) table_index__exit(&(t)->index)
 

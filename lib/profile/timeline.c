@@ -6,22 +6,27 @@
 #define FINEST_SHIFT 10
 #define COARSEST_SHIFT 63
 
-static struct track *find_track(struct profile *profile, total_id id)
+static inline struct track *find_track(struct profile *profile, total_id id)
 {
 	struct timeline *timeline = &profile->timeline;
 	const struct total *total = &profile->totals.at[id];
-	struct track key = { timeline->pooled ? 0 : total->thread, total->event, total->labels, 0 };
+	u32 thread = timeline->pooled ? 0 : total->thread;
 
-	if (timeline->last_track >= timeline->tracks.nr ||
-	    memcmp(&timeline->tracks.at[timeline->last_track], &key,
-		   offsetof(struct track, open)) != 0) {
-		int track = table__intern(&timeline->tracks, &key, offsetof(struct track, open));
+	if (timeline->last_track < timeline->tracks.nr) {
+		struct track *last = &timeline->tracks.at[timeline->last_track];
 
-		if (track < 0)
-			return NULL;
-		timeline->last_track = track;
+		if (last->thread == thread && last->event == total->event &&
+		    last->labels == total->labels)
+			return last;
 	}
-	return &timeline->tracks.at[timeline->last_track];
+
+	struct track key = { thread, total->event, total->labels, 0 };
+	int track = table__intern(&timeline->tracks, &key, offsetof(struct track, open));
+
+	if (track < 0)
+		return NULL;
+	timeline->last_track = track;
+	return &timeline->tracks.at[track];
 }
 
 /* Seeded, so that the same input gives the same timeline. */
@@ -32,7 +37,7 @@ static double draw(struct timeline *timeline)
 }
 
 /* Adds @moment to its track's entry for that slice, or appends it. There must be room. */
-static int place(struct profile *profile, struct moment moment)
+static inline int place(struct profile *profile, struct moment moment)
 {
 	struct timeline *timeline = &profile->timeline;
 	struct track *track = find_track(profile, moment.total);

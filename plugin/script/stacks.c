@@ -298,6 +298,11 @@ int stacks__read(struct stacks *stacks, const struct stack_recipe *recipe,
 	const struct perf_dlfilter_sample *sample = origin->sample;
 	struct cached_chain *cached = NULL;
 
+	/* The next records mostly follow this one, and perf has touched only their first bytes. */
+	for (u64 ahead = 0; ahead < sample->raw_callchain_nr + 8; ahead += 8)
+		__builtin_prefetch(
+			(const void *)((uintptr_t)sample->raw_callchain + 2048 + ahead * 8));
+
 	/* These decide the stack; a process's epoch ends with the kernel's. */
 	if (recipe->method == METHOD_CHAIN && !recipe->has_registers &&
 	    origin->user_epoch != NO_EPOCH)

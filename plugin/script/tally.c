@@ -19,21 +19,40 @@ int tally__event(struct tally *tally, const char *name, const char *measure, con
 	return id;
 }
 
+static int flush(struct tally *tally)
+{
+	struct profile *profile = tally->profile;
+	u32 nr = tally->nr_waiting;
+
+	tally->nr_waiting = 0;
+	for (u32 i = 0; i < nr; i++)
+		table__prefetch(&profile->totals, &tally->totals[i], offsetof(struct total, count));
+	for (u32 i = 0; i < nr; i++) {
+		int total = profile__add(profile, tally->totals[i]);
+
+		if (total < 0)
+			return total;
+		tally->moments[i].total = total;
+	}
+	for (u32 i = 0; i < nr; i++) {
+		if (is_real_time(tally->moments[i].time) &&
+		    timeline__add(profile, tally->moments[i]))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
 int tally__add(struct tally *tally, const struct placed_sample *sample, event_id event, u64 weight)
 {
 	struct event_tally *sums = &tally->events.at[event];
-	int total =
-		profile__add(tally->profile, (struct total){ sample->stack, sample->thread, event,
-							     sample->labels, 1, weight });
+	u32 i = tally->nr_waiting++;
 
-	if (total < 0)
-		return total;
 	sums->weight = saturating_add(sums->weight, weight);
 	sums->flawed[sample->flaw] = saturating_add(sums->flawed[sample->flaw], weight);
-	if (!is_real_time(sample->time))
-		return 0;
-	return timeline__add(tally->profile,
-			     (struct moment){ sample->time, weight, total, 1, sample->cpu });
+	tally->totals[i] =
+		(struct total){ sample->stack, sample->thread, event, sample->labels, 1, weight };
+	tally->moments[i] = (struct moment){ sample->time, weight, 0, 1, sample->cpu };
+	return tally->nr_waiting == TALLY_BATCH ? flush(tally) : 0;
 }
 
 struct ranked_event {
@@ -59,7 +78,7 @@ int tally__finish(struct tally *tally)
 	u32 nr = tally->events.nr;
 	bool moved = false;
 
-	if (array__resize(&ranked, nr) || array__resize(&new_id, nr)) {
+	if (flush(tally) || array__resize(&ranked, nr) || array__resize(&new_id, nr)) {
 		array__exit(&ranked);
 		return -ENOMEM;
 	}

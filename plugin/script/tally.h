@@ -13,10 +13,17 @@ struct event_tally {
 	u64 flawed[NR_STACK_FLAWS]; /* weights */
 };
 
+#define TALLY_BATCH 64
+
 /* Set ->profile and leave the rest zero. */
 struct tally {
 	struct profile *profile;
 	ARRAY(struct event_tally) events; /* by the profile's event id */
+
+	/* Samples wait here, so that their misses in the CPU's cache can overlap. */
+	struct total totals[TALLY_BATCH];
+	struct moment moments[TALLY_BATCH];
+	u32 nr_waiting;
 };
 
 /* One sample, before it is weighed. */
@@ -36,7 +43,7 @@ int tally__event(struct tally *tally, const char *name, const char *measure, con
 /* Both return 0 or -ENOMEM. */
 int tally__add(struct tally *tally, const struct placed_sample *sample, event_id event, u64 weight);
 
-/* Puts the events in the recording's order, which changes their ids. */
+/* Adds what is waiting. Puts the events in the recording's order, which changes their ids. */
 int tally__finish(struct tally *tally);
 
 void tally__exit(struct tally *tally);
