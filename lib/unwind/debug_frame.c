@@ -53,6 +53,7 @@ bool debug_frame__init(struct debug_frame *frame, Elf *file)
 	    add_section(frame->elf, 1, SHT_PROGBITS, data->d_buf, data->d_size)) {
 		frame->dwarf = dwarf_begin_elf(frame->elf, DWARF_C_READ, NULL);
 		frame->cfi = dwarf_getcfi(frame->dwarf);
+		cfi_guard__init_debug_frame(&frame->guard, file, data);
 	}
 	if (!frame->cfi)
 		debug_frame__exit(frame);
@@ -61,6 +62,7 @@ bool debug_frame__init(struct debug_frame *frame, Elf *file)
 
 void debug_frame__exit(struct debug_frame *frame)
 {
+	cfi_guard__exit(&frame->guard);
 	dwarf_end(frame->dwarf);
 	elf_end(frame->elf);
 	*frame = (struct debug_frame){ 0 };

@@ -3,14 +3,13 @@
 #ifndef FLAME_UNWIND_DEBUG_FRAME_H
 #define FLAME_UNWIND_DEBUG_FRAME_H
 
-#include <elfutils/libdw.h>
-
-#include "base/types.h"
+#include "unwind/cfi_guard.h"
 
 struct debug_frame {
 	Elf *elf;
 	Dwarf *dwarf;
 	Dwarf_CFI *cfi;
+	struct cfi_guard guard;
 };
 
 /* @file may be NULL, and must outlive @frame. Returns false if it has no usable section. */

@@ -22,6 +22,7 @@ struct unwind_table {
 	struct landmarks landmarks;
 
 	Dwarf_CFI *eh_frame;
+	struct cfi_guard eh_guard;
 	struct debug_frame debug_frame;
 	bool sought_debug_frame;
 	Elf *(*open_debug)(void *context);
@@ -59,7 +60,8 @@ struct unwind_table *unwind_table__new(const struct unwind_arch *arch, Elf *code
 		return table;
 	table->bytes = elf_rawfile(code, &table->size);
 	table->eh_frame = dwarf_getcfi_elf(code);
-	if (read_segments(table) || landmarks__init(&table->landmarks, code)) {
+	if (read_segments(table) || landmarks__init(&table->landmarks, code) ||
+	    cfi_guard__init_eh_frame(&table->eh_guard, code)) {
 		unwind_table__free(table);
 		return NULL;
 	}
@@ -72,6 +74,7 @@ void unwind_table__free(struct unwind_table *table)
 		return;
 	if (table->eh_frame)
 		dwarf_cfi_end(table->eh_frame);
+	cfi_guard__exit(&table->eh_guard);
 	debug_frame__exit(&table->debug_frame);
 	array__exit(&table->segments);
 	array__exit(&table->landmarks);
@@ -108,12 +111,12 @@ static Dwarf_CFI *debug_frame(struct unwind_table *table)
 }
 
 /* The functions below return 0, -ENOMEM, or -ENOENT with @rule still zero. */
-static int from_cfi(struct unwind_table *table, Dwarf_CFI *cfi, u64 address,
-		    struct unwind_rule *rule)
+static int from_cfi(struct unwind_table *table, Dwarf_CFI *cfi, struct cfi_guard *guard,
+		    u64 address, struct unwind_rule *rule)
 {
 	Dwarf_Frame *row;
 
-	if (!cfi || dwarf_cfi_addrframe(cfi, address, &row))
+	if (!cfi || !cfi_guard__allows(guard, address) || dwarf_cfi_addrframe(cfi, address, &row))
 		return -ENOENT;
 
 	int err = unwind_rule__compile(rule, table->arch, row, &table->arena);
@@ -153,7 +156,8 @@ static int from_clone(struct unwind_table *table, u64 offset, u64 address, struc
 		if (!has_code(table, offset - back, table->arch->syscall))
 			continue;
 
-		int err = from_cfi(table, table->eh_frame, address - back - 1, rule);
+		int err = from_cfi(table, table->eh_frame, &table->eh_guard, address - back - 1,
+				   rule);
 
 		if (!err && rule->kind == RULE_PLAIN) {
 			rule->kind = RULE_GENERAL;
@@ -179,12 +183,12 @@ static int find_rule(struct unwind_table *table, u64 offset, u64 address, struct
 		return 0;
 	}
 
-	int err = from_cfi(table, table->eh_frame, address, rule);
+	int err = from_cfi(table, table->eh_frame, &table->eh_guard, address, rule);
 
 	if (err == -ENOENT)
 		err = from_stub(table, address, rule);
 	if (err == -ENOENT)
-		err = from_cfi(table, debug_frame(table), address, rule);
+		err = from_cfi(table, debug_frame(table), &table->debug_frame.guard, address, rule);
 	if (err == -ENOENT)
 		err = from_clone(table, offset, address, rule);
 	rule->near_entry = landmarks__find(&table->landmarks, LANDMARK_ENTRY, address);

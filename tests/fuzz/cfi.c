@@ -6,11 +6,19 @@
 
 #define STACK_ADDRESS 0x7ff00000
 
+#define SIGNAL_FRAME 1
+#define SEARCH_TABLE 2
+#define DEBUG_FRAME 4
+
 struct input {
-	u8 arch, signal, return_column, stack_size;
+	u8 arch, flags, return_column, stack_size;
 	u8 program[124];
 	u8 regs[64]; /* offsets into the stack */
 	u8 stack[256];
+	struct {
+		u16 offset;
+		u8 bits;
+	} flips[8]; /* in the search table and the CFI */
 };
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
@@ -46,18 +54,22 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 
 	memcpy(&input, data, size < sizeof(input) ? size : sizeof(input));
 
-	/* libdw allocates up to the highest register that is named: keep numbers to two bytes. */
-	for (size_t i = 1; i < sizeof(input.program); i++) {
-		if (input.program[i - 1] & 0x80)
-			input.program[i] &= 0x7f;
-	}
-
 	const struct unwind_arch *arch = unwind_arch__find(machines[input.arch % 4], false);
 
 	cfi_image__init(&image, arch, input.program, sizeof(input.program));
 	image.cfi.return_column ^= input.return_column & 0x7f;
-	if (input.signal & 1)
+	if (input.flags & SIGNAL_FRAME)
 		image.cfi.augmentation[1] = 'S';
+	if (input.flags & DEBUG_FRAME)
+		cfi_image__use_debug_frame(&image);
+	else if (input.flags & SEARCH_TABLE)
+		cfi_image__add_table(&image);
+	for (size_t i = 0; i < ARRAY_SIZE(input.flips); i++) {
+		size_t start = offsetof(struct cfi_image, table);
+
+		((u8 *)&image)[start + input.flips[i].offset % (sizeof(image) - start)] ^=
+			input.flips[i].bits;
+	}
 	for (size_t i = 0; i < ARRAY_SIZE(regs); i++)
 		regs[i] = STACK_ADDRESS + input.regs[i];
 

@@ -9,14 +9,21 @@
 #include "unwind/arch.h"
 
 #define CFI_IMAGE_BASE 0x400000
-#define CFI_IMAGE_NAMES "\0.eh_frame\0.text\0.plt"
+#define CFI_IMAGE_NAMES "\0.eh_frame\0.text\0.plt\0.debug_frame"
 
 struct cfi_image {
 	Elf64_Ehdr header;
-	Elf64_Phdr segment;
+	Elf64_Phdr segment, table_segment;
 	Elf64_Shdr sections[4];
-	char names[24];
+	char names[40];
 	u8 code[512];
+	struct {
+		u8 version, pointer_encoding, count_encoding, table_encoding;
+		s32 pointer, count;
+		struct {
+			s32 start, fde;
+		} pairs[2];
+	} table;
 	struct __attribute__((packed)) {
 		u32 cie_length, cie_id;
 		u8 version;
@@ -25,7 +32,7 @@ struct cfi_image {
 		u32 fde_length, cie_distance;
 		u64 start, size;
 		u8 fde_extra;
-		u8 program[255];
+		u8 program[511];
 	} cfi;
 };
 
@@ -34,7 +41,7 @@ struct cfi_image {
 
 /* Offsets in @program count words down from the CFA, as compilers' do. */
 static inline void cfi_image__init(struct cfi_image *image, const struct unwind_arch *arch,
-				   const void *program, u8 size)
+				   const void *program, size_t size)
 {
 	const u8 order = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? ELFDATA2LSB : ELFDATA2MSB;
 
@@ -82,6 +89,36 @@ static inline void cfi_image__init(struct cfi_image *image, const struct unwind_
 static inline void cfi_image__add_plt(struct cfi_image *image)
 {
 	image->sections[3].sh_name = 17;
+}
+
+static inline void cfi_image__use_debug_frame(struct cfi_image *image)
+{
+	image->sections[2].sh_name = 22;
+	image->cfi.cie_id = UINT32_MAX;
+	image->cfi.cie_distance = 0;
+}
+
+/* Has the FDE found through a search table, as in a file that has no section headers. */
+static inline void cfi_image__add_table(struct cfi_image *image)
+{
+	const s32 at = offsetof(struct cfi_image, table);
+
+	image->sections[2].sh_name = 0;
+	image->header.e_phnum = 2;
+	image->table_segment = (Elf64_Phdr){ .p_type = PT_GNU_EH_FRAME,
+					     .p_offset = at,
+					     .p_vaddr = CFI_IMAGE_BASE + at,
+					     .p_filesz = sizeof(image->table) };
+	image->table = (typeof(image->table)){
+		.version = 1,
+		.pointer_encoding = DW_EH_PE_pcrel | DW_EH_PE_sdata4,
+		.count_encoding = DW_EH_PE_udata4,
+		.table_encoding = DW_EH_PE_datarel | DW_EH_PE_sdata4,
+		.pointer = (s32)offsetof(struct cfi_image, cfi) - at - 4,
+		.count = 1,
+		.pairs = { { (s32)CFI_IMAGE_CODE - at,
+			     (s32)offsetof(struct cfi_image, cfi.fde_length) - at } },
+	};
 }
 
 static inline Elf *cfi_image__open(struct cfi_image *image)
