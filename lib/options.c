@@ -41,7 +41,7 @@
 #define FOREIGN(name, letter, argument, type, help) \
 	{ name, argument, help, 0, OPTION_##type, ROUTE_NONE, HIDDEN, letter }
 
-#define PALETTES "hot|mem|io|wakeup|chain|java|js|perl|python|rust|" \
+#define PALETTES "kind|hot|mem|io|wakeup|chain|java|js|perl|python|rust|" \
 		 "red|green|blue|aqua|yellow|purple|orange"
 
 const struct option_row option_rows[] = {
@@ -115,7 +115,7 @@ const struct option_row option_rows[] = {
 	PICTURE("minwidth", "PIXELS[%]", TEXT, min_width, 0, "leave narrower frames out of the picture"),
 	PICTURE("sort", "name|weight", TEXT, sort, 0, "the order of siblings"),
 	PICTURE("colors", PALETTES, TEXT, colors, 0, "the palette"),
-	PICTURE("bgcolors", "yellow|blue|green|grey", TEXT, background, 0, "the background"),
+	PICTURE("bgcolors", "paper|yellow|blue|green|grey", TEXT, background, 0, "the background"),
 	PICTURE("uicolor", "COLOR", TEXT, ui_color, 0, "the colour of headings and controls"),
 	PICTURE("search-color", "COLOR", TEXT, search_color, 0, "the colour of matches"),
 	PICTURE("stroke-color", "COLOR", TEXT, stroke_color, 0, "the outline of frames"),
@@ -140,7 +140,7 @@ const struct option_row option_rows[] = {
 	HEADING("Compare"),
 	RESULT("diff", 0, "FILE", TEXT, diff.baseline, MAIN, "show what changed since this profile"),
 	RESULT("no-normalize", 0, NULL, FLAG, view.no_normalize, STORED, "do not scale the totals to each other"),
-	RESULT("strip-hex", 0, NULL, FLAG, diff.strip_hex, 0, "ignore hex numbers in names"),
+	RESULT("strip-hex", 's', NULL, FLAG, diff.strip_hex, 0, "ignore hex numbers in names"),
 	PICTURE("negate", NULL, FLAG, negate, 0, "swap red and blue"),
 
 	FOREIGN("color", 0, NULL, ALIAS, "colors"),
@@ -154,7 +154,8 @@ const struct option_row option_rows[] = {
 	FOREIGN("deterministic", 0, NULL, NEEDLESS, "colours never change from run to run"),
 	FOREIGN("no-sort", 0, NULL, NEEDLESS, "input may be in any order"),
 	FOREIGN("pretty-xml", 0, NULL, NEEDLESS, "each frame has its own line"),
-	FOREIGN("nthreads", 0, "N", NEEDLESS, "text is read by one thread"),
+	/* Without a number, -n is the --normalize of the diff tools. */
+	LOCAL("nthreads", 'n', "N", NEEDLESS, user, HIDDEN | OPTIONAL, "text is read by one thread"),
 	FOREIGN("random", 0, NULL, IGNORED, "the same input gives the same picture"),
 	FOREIGN("encoding", 0, "NAME", IGNORED, "the picture is always UTF-8"),
 	FOREIGN("post-process", 0, "COMMAND", REFUSED, "use --rename and --hide, or a pipe: perf flame --format folded | COMMAND | perf flame"),

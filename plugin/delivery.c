@@ -120,12 +120,13 @@ static int compare(struct delivery *delivery, struct profile *profile, struct er
 }
 
 /* --event may leave out modifiers, but the viewer is told the exact name. */
-static int store_event(const struct view *view, struct profile *profile, struct error *error)
+static int settle_event(const struct view *view, struct profile *profile, struct error *error)
 {
 	int id = view__event(view, profile, error);
+	int err = id < 0 ? id : view__notice_roots(view, profile, id);
 
-	if (id < 0 || !view->event)
-		return id < 0 ? id : 0;
+	if (err || !view->event)
+		return err;
 
 	const char *name = profile__text(profile, profile->events.at[id].name);
 
@@ -165,7 +166,7 @@ static int shape(struct delivery *delivery, struct profile *profile, struct erro
 		err = compare(delivery, profile, error);
 	if (!err)
 		err = timeline__sort(&profile->timeline) ?: apply_filters(options, profile, error);
-	return err ?: store_event(&options->view, profile, error);
+	return err ?: settle_event(&options->view, profile, error);
 }
 
 static int run_writer(struct delivery *delivery, struct profile *profile, struct error *error)

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* From arguments to rows. getopt is not used, since inside perf its state is not ours. */
+#include <ctype.h>
+
 #include "options/row.h"
 
 #define LONGEST_NAME 32
@@ -130,6 +132,10 @@ static int take(struct parser *parser, struct given given)
 		const char *next = parser->next < parser->argc ? parser->argv[parser->next] : NULL;
 		bool is_number = next && *next && !next[strspn(next, "0123456789")];
 
+		if (row->letter == 'i' && (!next || (next[0] == '-' && next[1])))
+			return error__set(
+				parser->error, -EINVAL,
+				"--input (-i) needs a file. To draw downwards, use --inverted");
 		/* A bare --pid is the collapsers', and gets its own advice. */
 		if ((row->flags & OPTION_OPTIONAL && !is_number) ||
 		    (row->type == OPTION_IDS && !next))
@@ -175,12 +181,14 @@ static int parse_letters(struct parser *parser, const char *letters)
 
 		struct given given = { .row = row };
 
+		bool more_letters = row->flags & OPTION_OPTIONAL && isalpha((u8)at[1]);
+
 		if (row->argument && at[1])
-			given.value = at + 1 + (at[1] == '=');
+			given.value = more_letters ? "" : at + 1 + (at[1] == '=');
 
 		int err = take(parser, given);
 
-		if (err || row->argument)
+		if (err || (row->argument && !more_letters))
 			return err;
 	}
 	return 0;
@@ -234,6 +242,10 @@ int options__parse(struct options *options, enum options_user user, int argc, ch
 	}
 	if (options->output && !*options->output)
 		return error__set(error, -EINVAL, "--output needs the name of a file");
+	/* A comparison strips both its sides itself, before it matches them. */
+	if (options->diff.strip_hex && !options->diff.baseline &&
+	    array__push(&options->filter.rename, STRIP_HEX_RULE) < 0)
+		return -ENOMEM;
 	return picture__check(&options->picture, error) ?: filter__check(&options->filter, error);
 }
 

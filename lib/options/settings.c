@@ -27,6 +27,15 @@ static int adopt(struct options *options, const struct option_row *row, const ch
 	return err;
 }
 
+/* Whether the stored value of @row cannot go with the options that were given. */
+static bool is_outdated(const struct options *options, const struct option_row *row,
+			bool same_event)
+{
+	if (row->offset == offsetof(struct options, picture.flamechart))
+		return options->diff.baseline || !options->timeline;
+	return row->offset == offsetof(struct options, view.weight) && !same_event;
+}
+
 static int settle(struct options *options, struct profile *profile, const pair_list *stored)
 {
 	const char *stored_event = profile__get(profile, stored, "event");
@@ -46,7 +55,7 @@ static int settle(struct options *options, struct profile *profile, const pair_l
 			value = options->view.event;
 		} else if (given) {
 			value = given->negated ? NULL : given->value ?: "";
-		} else if (row->offset == offsetof(struct options, view.weight) && !same_event) {
+		} else if (is_outdated(options, row, same_event)) {
 			continue;
 		} else if (value) {
 			int err = adopt(options, row, value);

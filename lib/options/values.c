@@ -48,7 +48,11 @@ static int parse_real(struct given given, double *field, struct error *error)
 	char *end;
 	double value = strtod(given.value, &end);
 
-	if (*end || !(value > 0) || !isfinite(value))
+	/* To flamegraph.pl, a total of 0 is none. */
+	bool may_be_zero = given.row->offset == offsetof(struct options, picture.total);
+
+	if (end == given.value || *end || !(may_be_zero ? value >= 0 : value > 0) ||
+	    !isfinite(value))
 		return refuse(given, "a number above 0", error);
 	*field = value;
 	return 0;

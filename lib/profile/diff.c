@@ -24,7 +24,7 @@ static const char *event_name(const struct profile *profile, event_id event)
 	return profile__text(profile, profile->events.at[event].name);
 }
 
-static bool is_folded(const struct profile *profile)
+bool profile__is_folded(const struct profile *profile)
 {
 	return profile->events.nr == 1 && !profile->events.at[0].name;
 }
@@ -62,13 +62,13 @@ static int like_event(const struct profile *before, const struct profile *after,
 static int choose_events(const struct view *view, struct profile *sides[NR_SIDES],
 			 event_id events[NR_SIDES], struct error *error)
 {
-	enum side known = is_folded(sides[AFTER]) ? BEFORE : AFTER;
+	enum side known = profile__is_folded(sides[AFTER]) ? BEFORE : AFTER;
 	int event = view__only_event(view, sides[known], error);
 
 	if (event < 0)
 		return event;
 	events[known] = event;
-	event = known == BEFORE || is_folded(sides[BEFORE]) ?
+	event = known == BEFORE || profile__is_folded(sides[BEFORE]) ?
 			0 :
 			like_event(sides[BEFORE], sides[AFTER], event, error);
 	events[!known] = event;
@@ -89,10 +89,12 @@ static int keep_event(struct profile *profile, event_id event)
 	return profile__prune(profile);
 }
 
-static void sum_up(const struct profile *profile, double *count, double *weight)
+static void sum_up(const struct profile *profile, event_id event, double *count, double *weight)
 {
 	*count = *weight = 0;
 	array__for_each(total, &profile->totals) {
+		if (total->event != event)
+			continue;
 		*count += (double)total->count;
 		*weight += (double)total->weight;
 	}
@@ -107,12 +109,13 @@ static u64 round_up_to_one(double value)
  * The numbers of folded text are counts of samples or sums of periods: whichever
  * brings its total nearer to the recording's. The mean period gives the other.
  */
-static void estimate_samples(struct profile *folded, const struct profile *recording)
+static bool estimate_samples(struct profile *folded, const struct profile *recording,
+			     event_id event)
 {
 	double unit = pow(10, folded->events.at[0].decimals), count, weight, sum, unused;
 
-	sum_up(recording, &count, &weight);
-	sum_up(folded, &unused, &sum);
+	sum_up(recording, event, &count, &weight);
+	sum_up(folded, 0, &unused, &sum);
 
 	double period = weight > 0 && count > 0 ? weight / count : 1;
 	bool has_periods = sum / unit > sqrt(count * weight);
@@ -124,6 +127,31 @@ static void estimate_samples(struct profile *folded, const struct profile *recor
 		if (!has_periods || unit > 1)
 			total->weight = round_up_to_one(has_periods ? number : number * period);
 	}
+	return has_periods;
+}
+
+static int take_event(struct profile *profile, const struct profile *model, event_id id)
+{
+	struct event event = model->events.at[id];
+
+	table__exit(&profile->events);
+	return profile__event(profile, profile__text(model, event.name),
+			      profile__text(model, event.measure), profile__text(model, event.unit),
+			      event.decimals);
+}
+
+int profile__adopt_event(struct profile *folded, const struct profile *recording, event_id event)
+{
+	struct outbuf cause CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+
+	outbuf__printf(&cause, "Folded text names no event, so its numbers are added as %s of %s",
+		       estimate_samples(folded, recording, event) ? "periods" : "samples",
+		       event_name(recording, event));
+	if (!outbuf__string(&cause) || take_event(folded, recording, event) < 0 ||
+	    profile__notice(folded, "merge", 0, 0, cause.data,
+			    "For exact counts, merge recordings or SVGs.") < 0)
+		return -ENOMEM;
+	return 0;
 }
 
 static int notice_modifiers(struct profile *sides[NR_SIDES])
@@ -144,20 +172,16 @@ static int notice_modifiers(struct profile *sides[NR_SIDES])
 /* Gives both sides the same event row, so that they merge into one. */
 static int match_events(struct profile *sides[NR_SIDES])
 {
-	enum side known = is_folded(sides[AFTER]) ? BEFORE : AFTER;
+	enum side known = profile__is_folded(sides[AFTER]) ? BEFORE : AFTER;
 	struct profile *model = sides[known], *other = sides[!known];
-	struct event event = model->events.at[0];
 
-	if (is_folded(model))
+	if (profile__is_folded(model))
 		return 0;
-	if (is_folded(other))
-		estimate_samples(other, model);
+	if (profile__is_folded(other))
+		estimate_samples(other, model, 0);
 	else if (notice_modifiers(sides))
 		return -ENOMEM;
-	table__exit(&other->events);
-	return profile__event(other, profile__text(model, event.name),
-			      profile__text(model, event.measure), profile__text(model, event.unit),
-			      event.decimals);
+	return take_event(other, model, 0);
 }
 
 static int match_names(const struct diff *diff, struct profile *profile, bool as_folded,
@@ -168,7 +192,7 @@ static int match_names(const struct diff *diff, struct profile *profile, bool as
 	for (size_t i = 0; !err && i < ARRAY_SIZE(unstable_names); i++)
 		err = pattern__rename(unstable_names[i], profile, error);
 	if (!err && diff->strip_hex)
-		err = pattern__rename("0x[0-9a-fA-F]+=0x...", profile, error);
+		err = pattern__rename(STRIP_HEX_RULE, profile, error);
 	if (!err && as_folded)
 		err = pattern__rename(";=:", profile, error);
 	return err;
@@ -179,7 +203,7 @@ int diff__apply(const struct diff *diff, const struct view *view, struct profile
 {
 	struct profile old CLEANUP(profile__exit) = {}, both CLEANUP(profile__exit) = {};
 	struct profile *sides[NR_SIDES] = { [AFTER] = profile, [BEFORE] = &old };
-	bool as_folded = is_folded(profile) || is_folded(before);
+	bool as_folded = profile__is_folded(profile) || profile__is_folded(before);
 	event_id events[NR_SIDES];
 
 	if (profile__init(&old) || profile__init(&both) || profile__merge(&old, before, NULL, NULL))

@@ -8,6 +8,8 @@
 
 #include "profile/view.h"
 
+#define STRIP_HEX_RULE "0x[0-9a-fA-F]+=0x..." /* as for --rename */
+
 #define SIDE_BEFORE "before"
 #define SIDE_AFTER "after"
 
@@ -29,5 +31,11 @@ struct diff {
  */
 int diff__apply(const struct diff *diff, const struct view *view, struct profile *profile,
 		const struct profile *before, struct error *error);
+
+/* Whether @profile is of folded text alone, and so names no event. */
+bool profile__is_folded(const struct profile *profile);
+
+/* Makes the numbers of @folded, which has no timeline, those of @event of @recording. */
+int profile__adopt_event(struct profile *folded, const struct profile *recording, event_id event);
 
 #endif

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "profile/filter.h"
 
+#include <fnmatch.h>
+
 #include "profile/pattern.h"
 #include "profile/rebuild.h"
 
@@ -60,10 +62,12 @@ static void sieve__exit(struct sieve *sieve)
 
 static bool matches_whole(const regex_t *regex, const char *pattern, const char *name)
 {
+	size_t length = strlen(name);
 	regmatch_t match;
 
-	/* inferno takes these names literally, and "operator()" should find itself. */
-	return !strcmp(pattern, name) ||
+	/* inferno takes these names literally: "operator()" and "vfs_read_[k]" should be found. */
+	return (!strncmp(pattern, name, length) &&
+		(!pattern[length] || !fnmatch("_\\[[kjiw]]", pattern + length, 0))) ||
 	       (!regexec(regex, name, 1, &match, 0) && !match.rm_so && !name[match.rm_eo]);
 }
 

@@ -11,25 +11,33 @@ enum likeness {
 	SAME,
 };
 
+/* The length of the first @length bytes of @name without a last ":ppp". */
+static size_t without_modifiers(const char *name, size_t length)
+{
+	const char *colon = memrchr(name, ':', length);
+
+	if (colon && colon + 1 + strspn(colon + 1, MODIFIERS) == name + length)
+		return colon - name;
+	return length;
+}
+
 /* Finds "cycles" in "cycles:u", "cpu_core/cycles/u" and "cycles/period=9/". Returns its length. */
 static size_t bare_name(const char **name)
 {
-	const char *slash = strchr(*name, '/'), *colon = strrchr(*name, ':');
+	const char *slash = strchr(*name, '/');
 
 	if (slash && strchr(slash + 1, '/')) {
 		size_t term = strcspn(slash + 1, ",=/");
 
 		if (term && slash[1 + term] != '=') {
 			*name = slash + 1;
-			return term;
+			return without_modifiers(*name, term);
 		}
 		/* Only its terms tell one raw event from another. */
 		return strstr(slash, "event=") ? (size_t)(strrchr(slash, '/') + 1 - *name) :
 						 (size_t)(slash - *name);
 	}
-	if (colon && !colon[1 + strspn(colon + 1, MODIFIERS)])
-		return colon - *name;
-	return strlen(*name);
+	return without_modifiers(*name, strlen(*name));
 }
 
 bool view__alike_events(const char *a, const char *b)
@@ -193,4 +201,49 @@ int view__only_event(const struct view *view, struct profile *profile, struct er
 
 	free(counts);
 	return err < 0 ? err : id;
+}
+
+static int notice_root(struct profile *profile, event_id event, const char *key)
+{
+	struct outbuf cause CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+	u64 part = 0, whole = 0;
+
+	array__for_each(total, &profile->totals) {
+		if (total->event != event)
+			continue;
+		whole = saturating_add(whole, total->count);
+		if (!profile__label(profile, total->labels, key))
+			part = saturating_add(part, total->count);
+	}
+	if (!part)
+		return 0;
+	outbuf__printf(&cause, "of the samples get no root frame from --by %s, which they lack",
+		       key);
+	if (!outbuf__string(&cause))
+		return -ENOMEM;
+	return profile__notice(profile, "roots", part, whole, cause.data,
+			       "Give that option to perf flame when it first reads them.");
+}
+
+int view__notice_roots(const struct view *view, struct profile *profile, event_id event)
+{
+	bool cpus_told = false;
+	u32 nr = 0;
+
+	/* Those of an SVG were about the view that it had. */
+	array__for_each(notice, &profile->notices) {
+		const char *kind = profile__text(profile, notice->kind);
+
+		cpus_told |= !strcmp(kind, LABEL_CPU);
+		if (strcmp(kind, "roots") != 0)
+			profile->notices.at[nr++] = *notice;
+	}
+	profile->notices.nr = nr;
+	for (const struct root *root = view->roots; root < view->roots + view->nr_roots; root++) {
+		if (root->kind != ROOT_LABEL || (cpus_told && !strcmp(root->label, LABEL_CPU)))
+			continue;
+		if (notice_root(profile, event, root->label) < 0)
+			return -ENOMEM;
+	}
+	return 0;
 }

@@ -38,6 +38,9 @@ int view__event(const struct view *view, const struct profile *profile, struct e
 /* The same for a format that holds one event: adds a notice of those that it leaves out. */
 int view__only_event(const struct view *view, struct profile *profile, struct error *error);
 
+/* Adds a notice for each root that samples of @event have no label for. Returns 0 or -ENOMEM. */
+int view__notice_roots(const struct view *view, struct profile *profile, event_id event);
+
 /* Whether two names are of one event, whatever their modifiers and PMU. */
 bool view__alike_events(const char *a, const char *b);
 

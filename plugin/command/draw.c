@@ -2,6 +2,7 @@
 #include "command/draw.h"
 
 #include "command/child.h"
+#include "command/mixture.h"
 #include "command/source.h"
 #include "message.h"
 #include "profile/merge.h"
@@ -14,8 +15,9 @@ static int out_of_memory(void)
 }
 
 /* Adds @source to @profile, and frees what only that took. */
-static int merge(struct source *source, struct options *options, struct profile *profile)
+static int merge(struct source *source, struct options *options, struct mixture *mixture)
 {
+	struct profile *profile = mixture->sum;
 	struct profile one CLEANUP(profile__exit) = {};
 	const char *key = options__by_label(options, LABEL_FILE) ? LABEL_FILE : NULL;
 	int status = profile__init(&one) ? out_of_memory() : source__read(source, options, &one);
@@ -24,6 +26,18 @@ static int merge(struct source *source, struct options *options, struct profile 
 		return status;
 	if (!one.totals.nr && options->command.inputs.nr > 1 && !options->quiet)
 		message("%s has no samples", source->name);
+	/* An SVG of several files, read alone, still tells those apart. */
+	if (options->command.inputs.nr == 1 && one.totals.nr &&
+	    profile__label(&one, one.totals.at[0].labels, LABEL_FILE))
+		key = NULL;
+
+	struct error error = {};
+	int err = mixture__admit(mixture, &one, source->name, &error);
+
+	if (err) {
+		message("%s", error__message(&error, err));
+		return EXIT_FAILURE;
+	}
 	/* An order of lines cannot be made coarser. */
 	if (one.timeline.untimed)
 		profile->timeline.budget = INT32_MAX;
@@ -41,7 +55,8 @@ static int gather(struct source *first, struct options *options, struct profile 
 		return source__read(first, options, profile);
 	profile->timeline.budget = options->timeline;
 
-	int status = merge(first, options, profile);
+	struct mixture mixture = { .options = options, .sum = profile };
+	int status = merge(first, options, &mixture);
 
 	for (u32 i = 1; i < inputs->nr && !status; i++) {
 		struct source source CLEANUP(source__close) = { .fd = -1 };
@@ -53,7 +68,7 @@ static int gather(struct source *first, struct options *options, struct profile 
 				       0;
 		progress__show("input %u of %u", i + 1, inputs->nr);
 		status = source__open(&source, inputs->at[i], options) ?:
-				 merge(&source, options, profile);
+				 merge(&source, options, &mixture);
 	}
 	return status;
 }
@@ -95,19 +110,22 @@ int draw__read_baseline(struct options *options, struct delivery *delivery)
 {
 	struct source source CLEANUP(source__close) = { .fd = -1 };
 	struct command_options *command = &options->command;
-	const char *pids = command->pids, *tids = command->tids;
+	const char *pids = command->pids, *tids = command->tids, *time = command->time;
 
 	if (!options->diff.baseline)
 		return 0;
 	if (!options->quiet)
 		progress__start();
-	/* Ids belong to the newer run. */
+	/* Ids and the clock belong to the newer run. */
 	command->pids = command->tids = NULL;
+	if (time && !strchr(time, '%'))
+		command->time = NULL;
 
 	int status = source__open(&source, options->diff.baseline, options) ?:
 			     source__read(&source, options, delivery__baseline(delivery));
 
 	command->pids = pids;
 	command->tids = tids;
+	command->time = time;
 	return status;
 }

@@ -21,7 +21,7 @@ static int print_completions(const char *shell)
 
 	if (err)
 		message("%s", error__message(&error, err));
-	return err ? EXIT_FAILURE : EXIT_SUCCESS;
+	return err == -EINVAL ? STATUS_USAGE : err ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 /* A recorded program has standard output to itself, and only a file can be opened. */

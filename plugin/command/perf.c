@@ -73,7 +73,11 @@ static void pass_on(struct child *child, struct options *options, enum options_r
 
 	if (options__pass_on(options, route, prefix, &words))
 		child->out_of_memory = true;
-	child__add_words(child, words.at, words.nr);
+	array__for_each(word, &words) {
+		/* It is withdrawn while a baseline is read. */
+		if (options->command.time || strncmp(*word, "--time=", strlen("--time=")) != 0)
+			child__add(child, *word);
+	}
 	array__exit(&words);
 }
 

@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 
+#include "base/outbuf.h"
+
 #define DROPPED UINT32_MAX
 
 /* No @list holds everything. */
@@ -49,9 +51,27 @@ static int check(const struct command_options *command, const char *name,
 	return 0;
 }
 
-int selection__apply(const struct command_options *command, const char *name,
-		     struct profile *profile, struct error *error)
+/* With no sample of event @shown left, the view moves on to another one. */
+static int notice_event(const char *name, struct profile *profile, event_id shown)
 {
+	struct outbuf cause CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+
+	array__for_each(total, &profile->totals) {
+		if (total->event == shown)
+			return 0;
+	}
+	outbuf__printf(&cause, "The chosen threads of %s have no samples of %s", name,
+		       profile__text(profile, profile->events.at[shown].name));
+	if (!outbuf__string(&cause) || profile__notice(profile, "selection", 0, 0, cause.data,
+						       "Choose another event with --event.") < 0)
+		return -ENOMEM;
+	return 0;
+}
+
+int selection__apply(const struct options *options, const char *name, struct profile *profile,
+		     struct error *error)
+{
+	const struct command_options *command = &options->command;
 	struct timeline *timeline = &profile->timeline;
 	ARRAY(total_id) new_ids = {};
 	u32 nr_totals = 0, nr_moments = 0;
@@ -59,11 +79,11 @@ int selection__apply(const struct command_options *command, const char *name,
 	if (!profile->totals.nr || (!command->pids && !command->tids && !command->comms))
 		return 0;
 
-	int err =
-		check(command, name, profile, error) ?: array__resize(&new_ids, profile->totals.nr);
+	int shown = view__event(&(struct view){}, profile, error);
+	int err = shown < 0 ? shown : check(command, name, profile, error);
 
-	if (err)
-		return err;
+	if (err || array__resize(&new_ids, profile->totals.nr))
+		return err ?: -ENOMEM;
 	for (u32 id = 0; id < new_ids.nr; id++) {
 		const struct thread *thread = &profile->threads.at[profile->totals.at[id].thread];
 		bool kept = has_id(command->pids, thread->pid) &&
@@ -83,5 +103,5 @@ int selection__apply(const struct command_options *command, const char *name,
 	timeline->moments.nr = nr_moments;
 	table__unhash(&profile->totals);
 	array__exit(&new_ids);
-	return 0;
+	return options->view.event ? 0 : notice_event(name, profile, shown);
 }

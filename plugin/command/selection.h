@@ -6,7 +6,7 @@
 #include "options.h"
 
 /* Drops the samples of other threads. Refuses an input, called @name, that cannot tell them. */
-int selection__apply(const struct command_options *command, const char *name,
-		     struct profile *profile, struct error *error);
+int selection__apply(const struct options *options, const char *name, struct profile *profile,
+		     struct error *error);
 
 #endif

@@ -218,7 +218,7 @@ static int read_text(struct source *source, struct options *options, struct prof
 	    !profile__get(profile, &profile->facts, FACT_PARTIAL) &&
 	    profile__set(profile, &profile->facts, FACT_PARTIAL, "interrupted") < 0)
 		return -ENOMEM;
-	return err ?: selection__apply(&options->command, source->name, profile, error);
+	return err ?: selection__apply(options, source->name, profile, error);
 }
 
 int source__read(struct source *source, struct options *options, struct profile *profile)

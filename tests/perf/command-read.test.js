@@ -143,7 +143,7 @@ scenario("what cannot be read is named", (box) => {
   assertFails(flame(box, ["ls"]), 1, /put -- before it/);
   assertFails(flame(box, [COMMAND]), 1, /put -- before it/);
   assertFails(flame(box, ["."]), 1, /Is a directory/);
-  assertFails(flame(box, ["--diff=gone"], { input: "a 1\n" }), 1, /cannot read gone/);
+  assertFails(flame(box, ["--diff=gone", "/dev/null"]), 1, /cannot read gone/);
   assertFails(flame(box, ["-F99", "x"]), 2, /-F is for recording/);
   assertFails(flame(box, ["--revers3"]), 2, /--reverse/);
   recording(box, "perf.data");
