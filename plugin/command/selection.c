@@ -62,8 +62,10 @@ static int notice_event(const char *name, struct profile *profile, event_id show
 	}
 	outbuf__printf(&cause, "The chosen threads of %s have no samples of %s", name,
 		       profile__text(profile, profile->events.at[shown].name));
-	if (!outbuf__string(&cause) || profile__notice(profile, "selection", 0, 0, cause.data,
-						       "Choose another event with --event.") < 0)
+	if (!outbuf__string(&cause) ||
+	    profile__notice(profile, "selection", 0, 0, cause.data,
+			    profile->totals.nr ? "Choose another event with --event." :
+						 "Check --pid, --tid and --comms.") < 0)
 		return -ENOMEM;
 	return 0;
 }

@@ -61,6 +61,8 @@ scenario("a choice of threads that changes the event says so", (box) => {
   const input = sample("a", "cycles", "f") + sample("b", "faults", "g");
 
   assert.match(flame(box, ["--comms=b"], { input }).stderr, /no samples of cycles/);
+  assert.match(flame(box, ["--comms=c"], { input }).stderr, /Check --pid, --tid and --comms/);
+  assertFails(flame(box, ["--focus=^a$"], { input }), 1, /to choose threads, use --comms/);
   assert.equal(flame(box, ["--comms=a"], { input }).stderr, "");
   assert.equal(flame(box, ["--comms=b", "--event=faults"], { input }).stderr, "");
 });
