@@ -28,8 +28,13 @@ export class Slivers {
 
 		context.fillStyle = '#8884';
 		const near = crumbs.filter(({ box }) => box.depth >= first && box.depth <= last);
-		for (const { box, x, width } of near)
-			if (width > 0.2) context.fillRect(x, box.depth, width, 1);
+		for (let at = 0; at < near.length;) {
+			const { box, x } = near[at];
+			let end = x;
+			for (; near[at]?.box.depth === box.depth && near[at].x < end + 0.01; at++)
+				end = near[at].x + near[at].width;
+			context.fillRect(x, box.depth, end - x, 1);
+		}
 		for (const { box, x, width } of thin) {
 			if (model.matches) context.globalAlpha = model.matches[box.symbol] ? 1 : 0.4;
 			context.fillStyle = boxFill(graph, box);
@@ -39,9 +44,12 @@ export class Slivers {
 		// A tick, or a tint, wherever crumbs hold a match.
 		const meter = searchMeter(graph);
 		context.fillStyle = setting('search-color', '#e600e6');
+		let ticked = { depth: 0, x: 0 };
 		for (const { box, x, width } of meter ? near : []) {
-			const matched = meter?.(box);
+			const isCovered = box.depth === ticked.depth && x + width < ticked.x + 1;
+			const matched = !isCovered && meter?.(box);
 			if (!matched) continue;
+			ticked = { depth: box.depth, x };
 			context.globalAlpha = width > 2 ? Math.max(0.25, matched / box.size) : 1;
 			context.fillRect(x, box.depth, Math.max(1, width), 1);
 		}
