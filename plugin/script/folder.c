@@ -172,10 +172,11 @@ int folder__fold(struct folder *folder, const struct perf_dlfilter_sample *sampl
 int folder__preview(struct folder *folder, const struct perf_dlfilter_sample *sample, void *ctx)
 {
 	folder->nr_guests_seen += is_guests(sample);
-	if (folder->times_waits) {
+	if (folder->times_waits || !folder->folds_early) {
 		const struct source *source = sources__find(&folder->sources, sample, ctx);
 
-		if (!source || off_cpu__observe(&folder->off_cpu, source, sample))
+		if (!source ||
+		    (folder->times_waits && off_cpu__observe(&folder->off_cpu, source, sample)))
 			return -ENOMEM;
 	}
 	/*
@@ -211,6 +212,10 @@ static int add_notices(struct folder *folder)
 		.nr_negative = folder->nr_negative,
 		.nr_guests = folder->nr_guests_folded ? 0 : folder->nr_guests_seen,
 		.nr_samples = folder->nr_samples,
+		.filtered_event =
+			view->event ? NULL :
+				      sources__left_out_before(&folder->sources,
+							       folder->tally.events.at[event].rank),
 	};
 
 	return notices__add_for_recording(&input) ?: notices__add_for_images(&input);

@@ -107,9 +107,20 @@ static int add_flaw(const struct notice_input *input, enum stack_flaw flaw)
 	}
 }
 
+static int add_filtered_event(const struct notice_input *input)
+{
+	const struct profile *profile = input->profile;
+	char cause[512];
+
+	snprintf(cause, sizeof(cause), "perf's filters leave no sample of %s, so this is %s",
+		 input->filtered_event,
+		 profile__text(profile, profile->events.at[input->event].name));
+	return add(input, "selection", 0, 0, cause, "Choose an event with --event NAME");
+}
+
 int notices__add_for_recording(const struct notice_input *input)
 {
-	if (add_losses(input))
+	if (add_losses(input) || (input->filtered_event && add_filtered_event(input)))
 		return -ENOMEM;
 	for (enum stack_flaw flaw = 0; flaw < NR_STACK_FLAWS; flaw++) {
 		if (is_at_least(input->tally->flawed[flaw], input->tally->weight,

@@ -286,6 +286,29 @@ int sources__check_fields(struct sources *sources, struct error *error)
 	return 0;
 }
 
+/* As one kind of core does with another. */
+static bool shares_an_event(const struct sources *sources, const struct source *source)
+{
+	array__for_each(known, &sources->known) {
+		if (known->source && known->source->has_events &&
+		    view__alike_events(known->source->name, source->name))
+			return true;
+	}
+	return false;
+}
+
+const char *sources__left_out_before(const struct sources *sources, u64 rank)
+{
+	array__for_each(known, &sources->known) {
+		const struct source *source = known->source;
+
+		if (source && !source->has_events && source->rank < rank &&
+		    !shares_an_event(sources, source))
+			return source->name;
+	}
+	return NULL;
+}
+
 void sources__exit(struct sources *sources)
 {
 	tracepoints__exit(&sources->tracepoints);

@@ -81,6 +81,9 @@ int sources__add_events(struct sources *sources, struct source *source);
 /* Whether the fields that the options name exist; on a live pipe, among the sources so far. */
 int sources__check_fields(struct sources *sources, struct error *error);
 
+/* The name of an event before @rank whose samples perf's filters have all dropped, or NULL. */
+const char *sources__left_out_before(const struct sources *sources, u64 rank);
+
 void sources__exit(struct sources *sources);
 
 #endif

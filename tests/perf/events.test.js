@@ -290,3 +290,14 @@ for (const [what, first, second, weight] of [
 		assert.deepEqual(box.folded(data), { 'app;[unknown]': weight });
 	});
 }
+
+scenario("perf's filters do not change the event in silence", (box) => {
+	const data = box.synth(`
+    event name=cycles
+    event name=cpu-clock
+    sample pid=1 ip=0x1000
+    sample pid=2 event=cpu-clock ip=0x1000`);
+	const run = (pid) => box.flameOk(data, [], { perfArgs: ['--pid', pid] }).stderr;
+	assert.match(run('2'), /no sample of cycles, so this is cpu-clock/);
+	assert.doesNotMatch(run('1'), /no sample of/);
+});
