@@ -9,9 +9,7 @@
 
 #define HUGE_PAGE ((size_t)2 << 20)
 
-/* The ratio is the most that deflate can reach. */
 #define MAX_INFLATED_SIZE UINT32_MAX
-#define MAX_INFLATED_RATIO 1032
 
 #ifndef ELFCOMPRESS_ZSTD
 #define ELFCOMPRESS_ZSTD 2
@@ -68,8 +66,7 @@ static int inflate_section(struct inflated *inflated, Elf *elf, Elf_Scn *section
 	GElf_Chdr packing;
 
 	if (!data || !gelf_getchdr(section, &packing) || !packing.ch_size ||
-	    packing.ch_size > MAX_INFLATED_SIZE ||
-	    packing.ch_size / MAX_INFLATED_RATIO > data->d_size)
+	    packing.ch_size > MAX_INFLATED_SIZE)
 		return -ENOENT;
 
 	void *bytes = array__reserve(inflated, 1) ? NULL : allocate_section(packing.ch_size);

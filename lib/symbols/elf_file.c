@@ -8,11 +8,13 @@
 #include <lzma.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
 #include "base/outbuf.h"
+#include "symbols/inflation.h"
 
 #define MAX_MINI_DEBUG_INFO (256 << 20)
 
@@ -58,6 +60,14 @@ static int give_up(struct image_file *file)
 	return err;
 }
 
+static bool limit_inflation(struct image_file *file, u64 allowance)
+{
+	int hidden = inflation__limit(file->elf, allowance);
+
+	file->inflates_too_far = hidden;
+	return hidden >= 0;
+}
+
 int elf_file__open(struct image_file *file, const char *path)
 {
 	int fd = open_plain_file(path);
@@ -69,8 +79,10 @@ int elf_file__open(struct image_file *file, const char *path)
 	file->path = strdup(path);
 	file->elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
 
+	size_t size;
 	bool usable = file->path && elf_kind(file->elf) == ELF_K_ELF &&
-		      !elf_cntl(file->elf, ELF_C_FDREAD);
+		      !elf_cntl(file->elf, ELF_C_FDREAD) && elf_rawfile(file->elf, &size) &&
+		      limit_inflation(file, inflation__allowance(size));
 	int err = usable ? 0 : give_up(file);
 
 	close(fd);
@@ -81,7 +93,10 @@ int elf_file__adopt(struct image_file *file, void *memory, size_t size)
 {
 	start_libelf();
 	*file = (struct image_file){ .elf = elf_memory(memory, size), .memory = memory };
-	return elf_kind(file->elf) == ELF_K_ELF ? 0 : give_up(file);
+	/* Its size earns it nothing, as it may have been inflated itself. */
+	if (elf_kind(file->elf) == ELF_K_ELF && limit_inflation(file, inflation__allowance(0)))
+		return 0;
+	return give_up(file);
 }
 
 int elf_file__open_mini(struct image_file *file, Elf *code)
@@ -95,10 +110,11 @@ int elf_file__open_mini(struct image_file *file, Elf *code)
 	if (!packed)
 		return -ENOENT;
 
+	u64 limit = MIN(inflation__allowance(packed->d_size), MAX_MINI_DEBUG_INFO);
 	lzma_stream stream = { .next_in = packed->d_buf, .avail_in = packed->d_size };
 	lzma_ret status = lzma_stream_decoder(&stream, MAX_MINI_DEBUG_INFO, 0);
 
-	while (status == LZMA_OK && out.length < MAX_MINI_DEBUG_INFO) {
+	while (status == LZMA_OK && out.length < limit) {
 		stream.next_out = (u8 *)outbuf__reserve(&out, step);
 		stream.avail_out = step;
 		status = stream.next_out ? lzma_code(&stream, LZMA_FINISH) : LZMA_MEM_ERROR;
@@ -124,7 +140,8 @@ int elf_file__relocate(struct image_file *file)
 		.find_debuginfo = find_nothing,
 		.section_address = dwfl_offline_section_address,
 	};
-	int fd = open_plain_file(file->path);
+	/* libdwfl reads the file afresh, with no section hidden. */
+	int fd = file->inflates_too_far ? -ENOENT : open_plain_file(file->path);
 	Dwarf_Addr bias;
 
 	if (fd < 0)

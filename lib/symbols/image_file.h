@@ -30,6 +30,7 @@ struct image_file {
 	char *path; /* where it was found; NULL if it came from memory */
 	void *memory; /* what such a file is read from */
 	struct Dwfl *dwfl; /* the owner of ->elf, for a module that was relocated */
+	bool inflates_too_far; /* some sections were hidden, see inflation.h */
 };
 
 /*

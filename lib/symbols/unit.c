@@ -4,7 +4,6 @@
 #include <dwarf.h>
 #include <limits.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "symbols/die_name.h"
 #include "symbols/elf_file.h"
@@ -254,24 +253,26 @@ static int find_lines(struct walk *walk, Dwarf_Die *top)
 }
 
 /* Replaces a skeleton by its unit in the .dwo file. libdw opens that, with no care of its own. */
-static void to_split_unit(const struct walk *walk, Dwarf_Die *top)
+static int to_split_unit(const struct walk *walk, Dwarf_Die *top)
 {
 	const char *name = string_of(top, DW_AT_dwo_name) ?: string_of(top, DW_AT_GNU_dwo_name);
 	char path[PATH_MAX];
+	struct image_file file;
 	Dwarf_Die split;
 
 	if (!name || (name[0] != '/' && !walk->directory) ||
 	    snprintf(path, sizeof(path), "%s/%s", name[0] == '/' ? "" : walk->directory, name) >=
 		    (int)sizeof(path))
-		return;
+		return 0;
 
-	int fd = open_plain_file(path);
+	int err = elf_file__open(&file, path);
+	bool usable = !err && !file.inflates_too_far;
 
-	if (fd < 0)
-		return;
-	close(fd);
-	if (!dwarf_cu_info(top->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL) && split.addr)
+	image_file__close(&file);
+	if (usable && !dwarf_cu_info(top->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL) &&
+	    split.addr)
 		*top = split;
+	return err == -ENOMEM ? err : 0;
 }
 
 static int read_unit(struct walk *walk, Dwarf_Die *top)
@@ -285,8 +286,7 @@ static int read_unit(struct walk *walk, Dwarf_Die *top)
 		err = find_lines(walk, top);
 	if (err || !walk->inlines)
 		return err;
-	to_split_unit(walk, top);
-	err = walk_unit(walk, top, false);
+	err = to_split_unit(walk, top) ?: walk_unit(walk, top, false);
 	if (!err && walk->nr_unplaced)
 		err = walk_unit(walk, top, true);
 	return err ?: describe_scopes(walk);

@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "symbols/inflation.h"
+
+#include <string.h>
+
+#include "symbols/elf_file.h"
+
+/* From the file itself, since libelf may copy a whole section to give its first bytes. */
+static u64 read_size(Elf *elf, const GElf_Shdr *header, size_t at, size_t width, bool big_endian)
+{
+	size_t size;
+	const u8 *bytes = (const u8 *)elf_rawfile(elf, &size);
+	u64 value = 0;
+
+	if (!bytes || header->sh_offset > size || at + width > size - header->sh_offset)
+		return 0;
+	for (size_t i = 0; i < width; i++)
+		value = value << 8 |
+			bytes[header->sh_offset + at + (big_endian ? i : width - 1 - i)];
+	return value;
+}
+
+static u64 flagged_size(Elf *elf, Elf_Scn *section, GElf_Shdr *header)
+{
+	const char *ident = elf_getident(elf, NULL);
+	size_t word = ident[EI_CLASS] == ELFCLASS32 ? 4 : 8;
+
+	if (!gelf_getshdr(section, header) || !(header->sh_flags & SHF_COMPRESSED))
+		return 0;
+	return read_size(elf, header, word, word, ident[EI_DATA] == ELFDATA2MSB);
+}
+
+static u64 zdebug_size(Elf *elf, Elf_Scn *section, GElf_Shdr *header)
+{
+	if (!strstr(elf__section_name(elf, section, header), ".zdebug"))
+		return 0;
+	return read_size(elf, header, strlen("ZLIB"), 8, true);
+}
+
+int inflation__limit(Elf *elf, u64 allowance)
+{
+	int hidden = 0;
+
+	/* The names of the sections may be compressed, so they are read in a second pass. */
+	for (int by_name = 0; by_name < 2; by_name++) {
+		for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+			GElf_Shdr header;
+			u64 size = (by_name ? zdebug_size : flagged_size)(elf, section, &header);
+
+			if (!size || header.sh_type == SHT_NOBITS)
+				continue;
+			if (size <= allowance) {
+				allowance -= size;
+				continue;
+			}
+			header.sh_type = SHT_NOBITS;
+			if (!gelf_update_shdr(section, &header))
+				return -1;
+			hidden++;
+		}
+	}
+	return hidden;
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Bounds what the sections of a file inflate to. libelf and libdw inflate unasked, even to
+ * look up a name, and any number of sections can share the same few compressed bytes.
+ */
+#ifndef FLAME_SYMBOLS_INFLATION_H
+#define FLAME_SYMBOLS_INFLATION_H
+
+#include <libelf.h>
+
+#include "base/types.h"
+
+/* How much @size bytes may inflate to. */
+static inline u64 inflation__allowance(u64 size)
+{
+	return (64 << 20) + 64 * size;
+}
+
+/*
+ * Marks the sections that would exceed @allowance between them as having no content.
+ * Returns how many those are, or -1 if one could not be marked.
+ */
+int inflation__limit(Elf *elf, u64 allowance);
+
+#endif
