@@ -139,7 +139,7 @@ function gzip(box) {
 	return [
 		'gzip',
 		'-k',
-		box.write('input', fs.readFileSync(process.execPath).subarray(0, 3 << 20)),
+		box.write('input', Array.from({ length: 400_000 }, (_, i) => (i * i) % 999_983).join(' ')),
 	];
 }
 

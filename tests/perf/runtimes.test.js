@@ -8,7 +8,7 @@ import { assertMost, need, PERF, scenario, WORKLOADS } from './harness.js';
 
 const MODES = { 'frame pointers': ['-g'], DWARF };
 const source = (name) => path.join(WORKLOADS, name);
-const NODE = [process.execPath, '--no-turbo-inlining'];
+const NODE = [process.execPath, '--no-turbo-inlining', '--always-sparkplug'];
 
 /** Records a program that prints its pid, and leaves a map file under it. */
 function recordJit(box, command, flags) {
