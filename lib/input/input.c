@@ -57,7 +57,11 @@ static int judge(struct span line)
 	if (span__is_empty(line) || *line.start == '#')
 		return 0;
 
-	bool has_count = count__parse(span__take_last(&rest), &count) && !span__is_empty(rest);
+	struct span last = span__take_last(&rest);
+	/* One space and a count is an empty stack: perf indents an address by a tab, or further. */
+	bool has_count =
+		count__parse(last, &count) &&
+		(!span__is_empty(rest) || (*line.start == ' ' && last.start == line.start + 1));
 
 	if (perf_heading__parse(&heading, line) && (heading.has_time || !has_count) &&
 	    !(has_count && span__has(heading.comm, ';')))

@@ -67,6 +67,12 @@ static bool folds_to(const char *option, const char *expected)
 #define ASSERT_READS(text, option, expected) \
 	CU_ASSERT(!read_text(text) && !*partial() && folds_to(option, expected))
 
+TEST(an_empty_stack_does_not_make_folded_text_perfs)
+{
+	ASSERT_READS(" 5\na 1\n", "--weight=samples", " 5\na 1\n");
+	ASSERT_READS(" 5\n", "--weight=samples", " 5\n");
+}
+
 TEST(folded_text_reads_as_people_save_it)
 {
 	static const char *const forms[] = {
