@@ -4,6 +4,8 @@
  * So libdw is given an ELF object, made in memory, that has this section alone.
  */
 #include <gelf.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "symbols/elf_file.h"
 #include "unwind/debug_frame.h"
@@ -36,21 +38,44 @@ static bool add_section(Elf *elf, u32 name, u32 type, const void *bytes, size_t 
 	return gelf_update_shdr(section, &header);
 }
 
-bool debug_frame__init(struct debug_frame *frame, Elf *file)
+/* Written out and read back, since newer libdw takes only sections that came from a file. */
+static Elf *wrap(Elf *file, const Elf_Data *data)
 {
 	static const char names[] = "\0.debug_frame";
-	Elf_Data *data = inflated_contents(file);
 	GElf_Ehdr header;
+	int fd = gelf_getehdr(file, &header) ? memfd_create("debug_frame", MFD_CLOEXEC) : -1;
 
-	if (!data || !data->d_buf || !gelf_getehdr(file, &header))
-		return false;
+	if (fd < 0)
+		return NULL;
+	header.e_version = EV_CURRENT;
 	header.e_shstrndx = 1;
 	header.e_phnum = 0;
-	frame->elf = elf_clone(file, ELF_C_EMPTY);
-	if (frame->elf && gelf_newehdr(frame->elf, gelf_getclass(file)) &&
-	    gelf_update_ehdr(frame->elf, &header) &&
-	    add_section(frame->elf, 0, SHT_STRTAB, names, sizeof(names)) &&
-	    add_section(frame->elf, 1, SHT_PROGBITS, data->d_buf, data->d_size)) {
+
+	Elf *elf = elf_begin(fd, ELF_C_WRITE, NULL);
+	bool written = elf && gelf_newehdr(elf, gelf_getclass(file)) &&
+		       gelf_update_ehdr(elf, &header) &&
+		       add_section(elf, 0, SHT_STRTAB, names, sizeof(names)) &&
+		       add_section(elf, 1, SHT_PROGBITS, data->d_buf, data->d_size) &&
+		       elf_update(elf, ELF_C_WRITE) > 0;
+
+	elf_end(elf);
+	elf = written ? elf_begin(fd, ELF_C_READ_MMAP, NULL) : NULL;
+	if (elf && elf_cntl(elf, ELF_C_FDREAD)) {
+		elf_end(elf);
+		elf = NULL;
+	}
+	close(fd);
+	return elf;
+}
+
+bool debug_frame__init(struct debug_frame *frame, Elf *file)
+{
+	Elf_Data *data = inflated_contents(file);
+
+	if (!data || !data->d_buf)
+		return false;
+	frame->elf = wrap(file, data);
+	if (frame->elf) {
 		frame->dwarf = dwarf_begin_elf(frame->elf, DWARF_C_READ, NULL);
 		frame->cfi = dwarf_getcfi(frame->dwarf);
 		cfi_guard__init_debug_frame(&frame->guard, file, data);
