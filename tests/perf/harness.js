@@ -144,7 +144,8 @@ export class Sandbox {
 			...options,
 			env: { ...this.env, ...options.env },
 		});
-		if (result.error) throw result.error;
+		// A program may fail before it has read its input.
+		if (result.error && result.error.code !== 'EPIPE') throw result.error;
 		const { status, signal, stdout, stderr } = result;
 		return {
 			status,
