@@ -19,7 +19,8 @@ function recording(name, title, input, { ofFloor, ofBaseline, more, inputs = [] 
 		measure() {
 			const rivals = process.env.RIVALS === '0' ? {} : {
 				baseline: `${script(input)} > /dev/null`,
-				report: `"$PERF" report -i ${input} --stdio -g folded > /dev/null`,
+				// On distinct stacks it would take all the machine's memory. To fail only shortens its time.
+				report: `ulimit -v ${4 << 20}; "$PERF" report -i ${input} --stdio -g folded > /dev/null || true`,
 				...(installed('inferno-flamegraph') &&
 					{ inferno: `${script(input)} | inferno-collapse-perf | inferno-flamegraph > out` }),
 			};
