@@ -134,6 +134,8 @@ static int put_picture(struct drawing *drawing, struct outbuf *out)
 		xml__put_comment_text(out, picture->notes);
 		outbuf__puts(out, " -->\n");
 	}
+	if (!picture->is_static)
+		viewer__write_opener(out);
 	open_picture(drawing, out);
 	outbuf__write(out, content.data, content.length);
 	outbuf__puts(out, "</g>\n");

@@ -34,6 +34,15 @@ export class VarintReader {
 
 	/** The next varint, rounded above 2^53. */
 	next() {
+		// Nearly all fit four bytes, and so a small integer.
+		const { bytes, at } = this;
+		for (let size = 0, small = 0; size < 4 && at + size < bytes.length; size++) {
+			small |= (bytes[at + size] & 127) << (7 * size);
+			if (bytes[at + size] < 128) {
+				this.at = at + size + 1;
+				return small;
+			}
+		}
 		let value = 0;
 		for (let scale = 1; this.at < this.bytes.length; scale *= 128) {
 			const byte = this.bytes[this.at++];

@@ -15,7 +15,7 @@ import { model, setting } from './model.js';
  * @property {number} minWidth
  */
 
-const MOST_PLACED = 6000;
+const MOST_PLACED = 4000;
 /** To tell more siblings apart would make the pointer stutter. */
 const MOST_POINTED_AT = 50000;
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// The only script that is not compressed: it inflates the others and runs them.
+// Inflates the viewer's modules and runs them.
 
 async function loadViewer() {
 	const page = document.documentElement;
@@ -16,6 +16,7 @@ async function loadViewer() {
 			await new Response(stream?.pipeThrough(new DecompressionStream('gzip'))).text(),
 		);
 	} catch {
+		document.getElementById('veil')?.remove();
 		const reason = 'the browser is too old for the viewer, or the file is damaged';
 		const message = add('text', `Only the static picture can be shown: ${reason}.`);
 		message.id = 'failure';

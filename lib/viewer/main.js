@@ -54,6 +54,7 @@ async function startViewer() {
 			...original,
 			svg('foreignObject', { width: '100%', height: 50 }, message),
 		);
+		part('veil')?.remove();
 	}
 }
 

@@ -34,21 +34,24 @@ export function nodesUnder({ length, parent, symbol }, matches) {
 	return under;
 }
 
-/** @param {import('./tree.js').Tree} tree @param {Uint8Array} matches @param {Float64Array} totals */
-function matchedWithin({ length, parent, symbol }, matches, totals) {
-	const within = new Float64Array(length);
+/**
+ * @param {import('./tree.js').Tree} tree @param {Uint8Array} matches @param {Float64Array} totals
+ * @param {Float64Array} within All zeros, by node.
+ */
+function matchedWithin({ length, parent, symbol }, matches, totals, within) {
 	for (let node = length; --node;) {
-		if (matches[symbol[node]]) within[node] = totals[node];
-		if (within[node]) within[parent[node]] += within[node];
+		const matched = matches[symbol[node]] ? (within[node] = totals[node]) : within[node];
+		within[parent[node]] += matched;
 	}
 	return within;
 }
 
 /**
  * @param {Graph} graph @param {Uint8Array} matches @param {import('./tree.js').Sum} sum
+ * @param {(length: number) => Float64Array} zeros Gives the memory for it.
  * @returns {(box: Box) => number} How much of a box is in a match, itself or one of its descendants.
  */
-export function matchMeter(graph, matches, sum) {
+export function matchMeter(graph, matches, sum, zeros = (length) => new Float64Array(length)) {
 	const { tree } = graph.fold;
 	const values = sum[graph.part];
 	if (graph.upward) {
@@ -60,7 +63,7 @@ export function matchMeter(graph, matches, sum) {
 			return matched;
 		};
 	}
-	const within = matchedWithin(tree, matches, values);
+	const within = matchedWithin(tree, matches, values, zeros(tree.length));
 	return ({ nodes }) => sumAt(within, nodes);
 }
 

@@ -187,7 +187,10 @@ export function searchMeter(graph, sum = graph.fold.size) {
 	const { matches } = model;
 	if (!matches) return null;
 	const name = `meter ${graph.upward} ${sum === graph.fold.size}`;
-	return remember(name, [graph, matches], () => matchMeter(graph, matches, sum));
+	// At each key that is typed, fresh pages would cost more than the sums.
+	const zeros = (/** @type {number} */ length) =>
+		remember(`${name} sums`, [length], () => new Float64Array(length)).fill(0);
+	return remember(name, [graph, matches], () => matchMeter(graph, matches, sum, zeros));
 }
 
 export function shownTotals() {

@@ -9,7 +9,7 @@ import { model, setting } from './model.js';
 /** @typedef {import('./boxes.js').Box} Box */
 
 export const GRAPH_MARGIN = 12;
-const MOST_ELEMENTS = 400;
+const MOST_ELEMENTS = 300;
 /** A wider frame is an element however many there are. */
 const LABELLED_WIDTH = 36;
 

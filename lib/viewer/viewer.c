@@ -14,6 +14,15 @@ static const char loader[] =
 #include "lib/viewer/loader.inc"
 	;
 
+static const char opener[] =
+#include "lib/viewer/opener.inc"
+	;
+
+void viewer__write_opener(struct outbuf *out)
+{
+	outbuf__printf(out, "<script><![CDATA[\n%s]]></script>\n", opener);
+}
+
 void viewer__write(struct outbuf *out)
 {
 	/* Of a type that nothing applies, so that only the script can restyle the picture. */

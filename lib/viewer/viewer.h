@@ -5,6 +5,9 @@
 
 #include "base/outbuf.h"
 
+/* Writes a script that must come before the static picture. */
+void viewer__write_opener(struct outbuf *out);
+
 /* Writes the style and the script: the last children of <svg>, after the embedded profile. */
 void viewer__write(struct outbuf *out);
 

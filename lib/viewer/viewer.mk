@@ -3,8 +3,8 @@
 # comes last, may use another module's while it loads.
 AWK ?= awk
 VIEWER := $(O)/lib/viewer
-VIEWER_MODULES := $(filter-out %/loader.js %/main.js,$(sort $(wildcard lib/viewer/*.js))) \
-	lib/viewer/main.js
+VIEWER_MODULES := $(filter-out %/opener.js %/loader.js %/main.js,\
+	$(sort $(wildcard lib/viewer/*.js))) lib/viewer/main.js
 
 viewer_join = LC_ALL=C $(AWK) -f $< $(filter-out $<,$^)
 viewer_quote = LC_ALL=C sed 's/[\\"?]/\\&/g; s/.*/"&\\n"/'
@@ -13,9 +13,10 @@ $(VIEWER)/script.js: lib/viewer/join.awk $(VIEWER_MODULES)
 	$(call say,JOIN,$@)mkdir -p $(@D) && \
 		{ echo "(() => { 'use strict';" && $(viewer_join) && echo '})();'; } > $@
 
+$(VIEWER)/opener.txt: lib/viewer/join.awk lib/viewer/opener.js
 $(VIEWER)/loader.txt: lib/viewer/join.awk lib/viewer/loader.js
 $(VIEWER)/style.txt: lib/viewer/join.awk $(sort $(wildcard lib/viewer/*.css))
-$(VIEWER)/loader.txt $(VIEWER)/style.txt:
+$(VIEWER)/opener.txt $(VIEWER)/loader.txt $(VIEWER)/style.txt:
 	$(call say,JOIN,$@)mkdir -p $(@D) && $(viewer_join) > $@
 
 $(VIEWER)/script.txt: $(VIEWER)/script.js
@@ -24,4 +25,4 @@ $(VIEWER)/script.txt: $(VIEWER)/script.js
 $(VIEWER)/%.inc: $(VIEWER)/%.txt
 	$(Q)$(viewer_quote) $< > $@
 
-$(VIEWER)/viewer.o: $(VIEWER)/loader.inc $(VIEWER)/script.inc $(VIEWER)/style.inc
+$(VIEWER)/viewer.o: $(patsubst %,$(VIEWER)/%.inc,opener loader script style)

@@ -113,6 +113,7 @@ try {
 	const svg = fs.readFileSync(file, 'utf8');
 	const { strings, stacks } = await profileOfSvg(svg);
 	const names = (deflateSync(strings.join('\0')).length * 4) / 3;
+	const [opener] = /<script>.*?<\/script>/s.exec(svg);
 	report(
 		'embedded, beyond names',
 		(base64OfSvg(svg).length - names) / stacks.length,
@@ -121,7 +122,7 @@ try {
 	);
 	report(
 		'script and styles',
-		(svg.length - svg.indexOf('<style id="viewer-style"')) / 1000,
+		(svg.length - svg.indexOf('<style id="viewer-style"') + opener.length) / 1000,
 		' KB',
 		100,
 	);
