@@ -74,7 +74,10 @@ const DIFFERENCES = {
 		ours,
 		{ name, inlined },
 		{ box, files },
-	) => inlined && files.some((file) => aliases(box, file, ours, name)),
+	) =>
+		inlined &&
+		(ours.replace(/(\.(constprop|isra|part|cold)(\.\d+)?)+$/, '') === name ||
+			files.some((file) => aliases(box, file, ours, name))),
 	'a PLT stub is named after the function that it reaches': (ours, { name }) =>
 		ours.endsWith('@plt') && /@plt$|^(_init|\.plt|\[unknown\])$/.test(name),
 	'the head of the PLT, which reaches no one function, has no symbol': (ours, { name, file }) =>
