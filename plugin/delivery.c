@@ -139,9 +139,12 @@ static int apply_filters(const struct options *options, struct profile *profile,
 {
 	int event = view__event(&options->view, profile, error);
 	int err = event < 0 ? event : filter__apply(&options->filter, profile, error);
+	int left = err ?: view__event(&options->view, profile, error);
 
-	if (err || view__event(&options->view, profile, error) == event)
-		return err;
+	if (err || left == -ENOMEM)
+		return left;
+	if (left == event)
+		return 0;
 	return error__set(
 		error, -ENODATA,
 		"the filters left no samples of %s, but some of other events. Choose one with --event",

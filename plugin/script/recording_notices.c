@@ -50,10 +50,10 @@ static int add_losses(const struct notice_input *input)
 		   "Record with a lower -F, or raise the sysctl kernel.perf_event_max_sample_rate");
 }
 
-static int add_flaw(const struct notice_input *input, enum stack_flaw flaw)
+static int add_flaw(const struct notice_input *input, enum stack_flaw flaw, u64 part)
 {
 	const struct perf_event_attr *attr = &input->tally->recipe->attr;
-	u64 part = input->tally->flawed[flaw], whole = input->tally->weight;
+	u64 whole = input->tally->weight;
 	char cause[256], remedy[256];
 
 	switch (flaw) {
@@ -107,6 +107,16 @@ static int add_flaw(const struct notice_input *input, enum stack_flaw flaw)
 	}
 }
 
+/* Dumps that end too soon are one notice, worded for the commoner cause. */
+static u64 weight_of(const struct event_tally *tally, enum stack_flaw flaw)
+{
+	u64 full = tally->flawed[FLAW_SHORT_DUMP], partial = tally->flawed[FLAW_PARTIAL_DUMP];
+
+	if (flaw != FLAW_SHORT_DUMP && flaw != FLAW_PARTIAL_DUMP)
+		return tally->flawed[flaw];
+	return (flaw == FLAW_SHORT_DUMP) == (full >= partial) ? saturating_add(full, partial) : 0;
+}
+
 static int add_filtered_event(const struct notice_input *input)
 {
 	const struct profile *profile = input->profile;
@@ -123,9 +133,10 @@ int notices__add_for_recording(const struct notice_input *input)
 	if (add_losses(input) || (input->filtered_event && add_filtered_event(input)))
 		return -ENOMEM;
 	for (enum stack_flaw flaw = 0; flaw < NR_STACK_FLAWS; flaw++) {
-		if (is_at_least(input->tally->flawed[flaw], input->tally->weight,
-				NOTABLE_PERCENT) &&
-		    add_flaw(input, flaw))
+		u64 part = weight_of(input->tally, flaw);
+
+		if (is_at_least(part, input->tally->weight, NOTABLE_PERCENT) &&
+		    add_flaw(input, flaw, part))
 			return -ENOMEM;
 	}
 	if (input->nr_guests &&
