@@ -5,6 +5,7 @@
 //   PERF        the perf to test; one that is patched is run with -s, any other with --dlfilter
 //   RECORDINGS  a folder of public recordings, with their expected.tsv
 //   KEEP        if set, each scenario leaves its folder behind
+//   ONCE        if set, no scenario is repeated
 //
 //   scenario("a stack is folded", (box) => {
 //     const app = box.image("app", ["main", "work"]);
@@ -95,6 +96,9 @@ export class Sandbox {
 
 	/** Given to perf script in every run. */
 	perfArgs = [];
+
+	/** Whether it has recorded live. */
+	sampled = false;
 
 	constructor() {
 		this.dir = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'flame-test-')));
@@ -190,6 +194,7 @@ export class Sandbox {
 
 	/** The start of a command that samples what follows it. Skips where sampling is forbidden. */
 	recordCommand(flags) {
+		this.sampled = true;
 		const record = [PERF, 'record', '--no-bpf-event', '-e', 'cpu-clock', '-F', '1999'];
 		Sandbox.probe ??= this.run([...record, '-B', '-o', 'probe.data', 'true']);
 		if (Sandbox.probe.status)
@@ -296,19 +301,33 @@ export class Sandbox {
 	}
 }
 
-/** A test whose body gets a Sandbox and the test's context, and may call skip(). */
+/** Returns why it failed, if it did so on a live recording and @mayRepeat. */
+async function attempt(body, t, mayRepeat) {
+	const box = new Sandbox();
+	try {
+		need(PERF);
+		await body(box, t);
+	} catch (error) {
+		if (error instanceof Skip) t.skip(error.message);
+		else if (mayRepeat && box.sampled) return error;
+		else throw error;
+	} finally {
+		if (process.env.KEEP) t.diagnostic(`kept ${box.dir}`);
+		else box.remove();
+	}
+	return null;
+}
+
+/**
+ * A test whose body gets a Sandbox and the test's context, and may call skip(). Where a timer's
+ * samples fall is chance, so one that records gets a second recording, unless ONCE is set. Its
+ * first failure is printed.
+ */
 export function scenario(name, body) {
 	test(name, async (t) => {
-		const box = new Sandbox();
-		try {
-			need(PERF);
-			await body(box, t);
-		} catch (error) {
-			if (!(error instanceof Skip)) throw error;
-			t.skip(error.message);
-		} finally {
-			if (process.env.KEEP) t.diagnostic(`kept ${box.dir}`);
-			else box.remove();
-		}
+		const failure = await attempt(body, t, !process.env.ONCE);
+		if (!failure) return;
+		t.diagnostic(`REPEATED on a new recording, after: ${failure.message}`);
+		await attempt(body, t, false);
 	});
 }

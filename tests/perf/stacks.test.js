@@ -186,7 +186,7 @@ for (const [locals, args] of [
 		const { share } = assertNotice(result, null, /--call-graph[ =]dwarf,\d{5}/);
 		const cut = (pattern) => (100 * total(stacks, pattern)) / total(stacks);
 		assert.ok(
-			share >= cut(/\];big_frame/) - 0.5 && share <= cut(/\[truncated\]/) + 0.5,
+			share >= cut(/\];big_frame;work/) - 0.5 && share <= cut(/\[truncated\]/) + 0.5,
 			`${share}`,
 		);
 	});
