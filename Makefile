@@ -53,7 +53,7 @@ include scripts/kernel.mk
 include $(filter-out scripts/kernel.mk,\
 	$(sort $(wildcard scripts/*.mk scripts/*/*.mk lib/*/*.mk plugin/*/*.mk tests/*.mk tests/*/*.mk)))
 
-all: $(if $(SCRIPT_OBJECTS),$(O)/flame.so) $(if $(COMMAND_OBJECTS),$(O)/perf-flame) $(O)/libflame.a
+all: $(O)/flame.so $(O)/perf-flame
 
 $(O)/%.o: %.c
 	$(call say,CC,$@)mkdir -p $(@D) && $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<

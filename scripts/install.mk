@@ -9,7 +9,7 @@ zshcompdir ?= $(datadir)/zsh/site-functions
 INSTALL ?= install
 ASCIIDOCTOR ?= asciidoctor
 
-WRAPPERS := $(shell find scripts -name flame-record -o -name flame-report)
+WRAPPERS := scripts/perf/flame-record scripts/perf/flame-report
 MAN_PAGES := $(patsubst Documentation/%.txt,$(O)/%.1,$(wildcard Documentation/perf-*.txt))
 DIST_NAME := perf-flame-$(VERSION)
 DIST := $(O)/$(DIST_NAME).tar.gz

@@ -26,7 +26,7 @@ const struct output_format *output_format__by_name(const char *name)
 	return NULL;
 }
 
-/* The longest extension wins, so that ".speedscope.json" can stand beside ".json". */
+/* The longest extension wins, so that one may be the end of another. */
 const struct output_format *output_format__by_path(const char *path)
 {
 	const struct output_format *best = NULL;

@@ -2,7 +2,6 @@
 /* The places of vmlinux and of modules. */
 #include <fcntl.h>
 #include <limits.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "symbols/search.h"

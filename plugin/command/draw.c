@@ -14,7 +14,7 @@ static int out_of_memory(void)
 	return EXIT_FAILURE;
 }
 
-/* Adds @source to @profile, and frees what only that took. */
+/* Adds @source to the sum of @mixture, and frees what only that took. */
 static int merge(struct source *source, struct options *options, struct mixture *mixture)
 {
 	struct profile *profile = mixture->sum;

@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <poll.h>
 #include <pwd.h>
-#include <stdio.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
