@@ -122,7 +122,7 @@ static bool parse_root(const char *word, struct root *root)
 	}
 	*root = (struct root){ ROOT_LABEL, word };
 	return !strcmp(word, LABEL_CPU) || !strcmp(word, LABEL_FILE) ||
-	       (!strncmp(word, "field:", 6) && word[6]);
+	       (!strncmp(word, LABEL_FIELD, strlen(LABEL_FIELD)) && word[strlen(LABEL_FIELD)]);
 }
 
 static int parse_roots(struct options *options, struct given given, struct error *error)

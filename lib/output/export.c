@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "output/number.h"
+#include "profile/merge_facts.h"
 
 struct metric metric__of(const struct profile *profile, event_id id, bool is_count)
 {
@@ -150,5 +151,7 @@ const char *export__title(const struct output_job *job)
 
 u64 export__fact(const struct profile *profile, const char *key)
 {
-	return strtoull(profile__get(profile, &profile->facts, key) ?: "", NULL, 10);
+	u64 number;
+
+	return profile__number(profile, key, &number) ? number : 0;
 }

@@ -3,8 +3,6 @@
 
 #include <inttypes.h>
 
-#define FIELD_PREFIX "field:"
-
 static const struct named_frame end_of_list = { .name = NAMING_END };
 
 int naming__init(struct naming *naming, const struct profile *profile, const struct view *view,
@@ -149,8 +147,8 @@ static int name_root(struct naming *naming, const struct root *root, const struc
 			return -ENOENT;
 		if (!strcmp(root->label, LABEL_CPU))
 			outbuf__puts(out, "cpu");
-		else if (!strncmp(root->label, FIELD_PREFIX, strlen(FIELD_PREFIX)))
-			outbuf__printf(out, "%s=", root->label + strlen(FIELD_PREFIX));
+		else if (!strncmp(root->label, LABEL_FIELD, strlen(LABEL_FIELD)))
+			outbuf__printf(out, "%s=", root->label + strlen(LABEL_FIELD));
 		outbuf__puts(out, value);
 		return take_spelling(naming, false);
 	}

@@ -81,7 +81,8 @@ struct thread {
 	string_id name;
 };
 
-/* Keys of labels. A tracepoint field's is "field:NAME". */
+/* Keys of labels. */
+#define LABEL_FIELD "field:" /* and the name of a tracepoint's field */
 #define LABEL_CPU "cpu"
 #define LABEL_FILE "file"
 #define LABEL_SIDE "side" /* of a comparison: "before" or "after" */

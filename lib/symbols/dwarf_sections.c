@@ -127,7 +127,7 @@ int dwarf_sections__prepare(Elf *elf, bool lines, struct inflated *inflated)
 	return 0;
 }
 
-static struct bytes section_bytes(Elf *elf, const char *name, const char *old_name)
+static struct byte_range section_bytes(Elf *elf, const char *name, const char *old_name)
 {
 	GElf_Shdr header;
 	Elf_Data *data = elf_getdata(elf__find_section(elf, name, &header) ?:
@@ -135,8 +135,8 @@ static struct bytes section_bytes(Elf *elf, const char *name, const char *old_na
 				     NULL);
 
 	if (!data || !data->d_buf)
-		return (struct bytes){};
-	return (struct bytes){ data->d_buf, (const u8 *)data->d_buf + data->d_size };
+		return (struct byte_range){};
+	return (struct byte_range){ data->d_buf, (const u8 *)data->d_buf + data->d_size };
 }
 
 struct line_sections dwarf_sections__lines(Elf *elf)

@@ -109,7 +109,7 @@ static bool arrive(struct image_job *job)
 	return !__atomic_sub_fetch(&job->nr_awaited, 1, __ATOMIC_ACQ_REL);
 }
 
-static void run_batch(struct task *task)
+static void run_batch(struct work *task)
 {
 	struct batch_job *part = task__owner(task, struct batch_job, task);
 	struct image_job *job = part->job;
@@ -152,7 +152,7 @@ static void load(struct image_job *job)
 					context->lines);
 }
 
-static void run_resolve(struct task *task)
+static void run_resolve(struct work *task)
 {
 	struct image_job *job = task__owner(task, struct image_job, resolve);
 
@@ -171,7 +171,7 @@ static void run_resolve(struct task *task)
 		work_pool__submit(&job->context->pool, &part->task, true);
 }
 
-static void run_load(struct task *task)
+static void run_load(struct work *task)
 {
 	struct image_job *job = task__owner(task, struct image_job, load);
 	size_t *size = &job->context->prefetched_size;

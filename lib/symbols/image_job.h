@@ -24,7 +24,7 @@ struct job_context {
 struct batch_job {
 	struct hit_batch batch;
 	struct image_job *job;
-	struct task task;
+	struct work task;
 	int error;
 };
 
@@ -39,7 +39,7 @@ struct image_job {
 	ARRAY(struct batch_job) batches;
 	bool trust_hints; /* where we have no symbol */
 
-	struct task load, resolve;
+	struct work load, resolve;
 	bool prefetched;
 	u32 nr_awaited; /* of the prefetch and the call to resolve; later, of the batches */
 };

@@ -4,7 +4,7 @@
 #include <dwarf.h>
 
 /* All reads past the end give zeros and leave nothing to read, so that loops end. */
-static const u8 *take(struct bytes *bytes, u64 size)
+static const u8 *take(struct byte_range *bytes, u64 size)
 {
 	const u8 *start = bytes->at;
 	bool fits = size <= (size_t)(bytes->end - start);
@@ -23,7 +23,7 @@ static u64 take_number(struct line_table *table, u64 size)
 	return value;
 }
 
-static u64 take_leb128(struct bytes *bytes, bool is_signed)
+static u64 take_leb128(struct byte_range *bytes, bool is_signed)
 {
 	u64 value = 0;
 
@@ -40,7 +40,7 @@ static u64 take_leb128(struct bytes *bytes, bool is_signed)
 	return 0;
 }
 
-static const char *take_string(struct bytes *bytes)
+static const char *take_string(struct byte_range *bytes)
 {
 	size_t left = bytes->end - bytes->at;
 	const char *text = (const char *)bytes->at;
@@ -48,13 +48,13 @@ static const char *take_string(struct bytes *bytes)
 	return left && take(bytes, strnlen(text, left) + 1) ? text : "";
 }
 
-static const char *string_at(struct bytes section, u64 offset)
+static const char *string_at(struct byte_range section, u64 offset)
 {
 	return section.at && take(&section, offset) ? take_string(&section) : "";
 }
 
 /* Reads the table up to @size bytes from here, and no further. */
-static void limit(struct bytes *bytes, u64 size)
+static void limit(struct byte_range *bytes, u64 size)
 {
 	if (size < (size_t)(bytes->end - bytes->at))
 		bytes->end = bytes->at + size;
@@ -162,7 +162,7 @@ int line_table__open(struct line_table *table, const struct line_sections *secti
 	take(&table->rest, version >= 5 ? 2 : 0); /* the sizes of addresses and segments */
 	size = take_number(table, table->offset_size);
 
-	struct bytes program = table->rest;
+	struct byte_range program = table->rest;
 
 	take(&program, size);
 	limit(&table->rest, size);

@@ -10,12 +10,12 @@
 #include "base/array.h"
 #include "base/outbuf.h"
 
-struct bytes {
+struct byte_range {
 	const u8 *at, *end;
 };
 
 struct line_sections {
-	struct bytes line, line_str, str;
+	struct byte_range line, line_str, str;
 	bool big_endian;
 };
 
@@ -37,7 +37,7 @@ struct line_table {
 	const struct line_sections *sections;
 	line_path_list directories, files;
 	struct line_row row;
-	struct bytes rest;
+	struct byte_range rest;
 	const u8 *operand_counts;
 	u8 offset_size, address_step, line_range, opcode_base;
 	int line_base;

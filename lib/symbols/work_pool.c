@@ -22,7 +22,7 @@ void work_pool__init(struct work_pool *pool)
 /* Runs one task, or waits for a change. The lock is held before and after. */
 static void step(struct work_pool *pool)
 {
-	struct task *task = pool->first;
+	struct work *task = pool->first;
 
 	if (!task) {
 		pool->nr_idle++;
@@ -66,7 +66,7 @@ static void add_thread(struct work_pool *pool)
 	pthread_attr_destroy(&attributes);
 }
 
-void work_pool__submit(struct work_pool *pool, struct task *task, bool urgent)
+void work_pool__submit(struct work_pool *pool, struct work *task, bool urgent)
 {
 	pthread_mutex_lock(&pool->lock);
 

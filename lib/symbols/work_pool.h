@@ -10,9 +10,9 @@
 #define MAX_WORKERS 8
 
 /* Part of the caller's own struct. It may be submitted again once it has started. */
-struct task {
-	void (*run)(struct task *task);
-	struct task *next;
+struct work {
+	void (*run)(struct work *task);
+	struct work *next;
 };
 
 #define task__owner(task, type, member) ((type *)((char *)(task)-offsetof(type, member)))
@@ -20,7 +20,7 @@ struct task {
 struct work_pool {
 	pthread_mutex_t lock;
 	pthread_cond_t changed;
-	struct task *first, *last;
+	struct work *first, *last;
 	u32 nr_running, nr_idle;
 	u32 nr_threads, max_threads;
 	bool closing;
@@ -33,7 +33,7 @@ void work_pool__init(struct work_pool *pool);
 void work_pool__exit(struct work_pool *pool);
 
 /* Tasks may call this too. An @urgent one goes before those that wait. */
-void work_pool__submit(struct work_pool *pool, struct task *task, bool urgent);
+void work_pool__submit(struct work_pool *pool, struct work *task, bool urgent);
 
 /* Works along until all tasks are done, so they are even if no thread could be started. */
 void work_pool__drain(struct work_pool *pool);

@@ -39,12 +39,6 @@ void unwind_table__free(struct unwind_table *table);
  */
 const struct unwind_rule *unwind_table__rule(struct unwind_table *table, u64 offset);
 
-/*
- * Whether the rule is for the code that a signal handler returns to. No call comes before
- * that address, so its frame is named by the address itself, not by the one before.
- */
-bool unwind_rule__is_sigreturn(const struct unwind_rule *rule);
-
 /* A sample's registers and stack, in perf's layout. */
 struct unwind_sample {
 	u64 mask; /* which registers, by perf's numbers */

@@ -11,8 +11,6 @@
 #include "destination.h"
 #include "message.h"
 
-#define STATUS_USAGE 2
-
 static int print_completions(const char *shell)
 {
 	struct outbuf out CLEANUP(outbuf__exit) = { .fd = STDOUT_FILENO };

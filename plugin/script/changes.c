@@ -47,7 +47,8 @@ static int read_mapping(struct mapping *mapping, const struct record *record,
 	return 1;
 }
 
-int change__read(struct change *change, const struct record *record, struct string_pool *strings)
+int change__read(struct task_change *change, const struct record *record,
+		 struct string_pool *strings)
 {
 	u16 mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
 	struct bytes name;
@@ -85,7 +86,7 @@ int change__read(struct change *change, const struct record *record, struct stri
 
 bool change__is_before(const void *left, const void *right)
 {
-	const struct change *a = left, *b = right;
+	const struct task_change *a = left, *b = right;
 
 	if (a->due != b->due)
 		return a->due < b->due;

@@ -15,7 +15,7 @@ enum change_kind {
 	CHANGE_EXIT,
 };
 
-struct change {
+struct task_change {
 	u64 due; /* when perf applies it: later than ->time if the record came too late for that */
 	u64 round; /* in which it was read, if too late; else 0 */
 	u64 time;
@@ -32,13 +32,14 @@ struct change {
 	};
 };
 
-typedef ARRAY(struct change) change_list;
+typedef ARRAY(struct task_change) change_list;
 
 /*
  * Fills in all of @change but its place in the order; its strings go to @strings.
  * Returns 1, 0 if @record is no change, or -ENOMEM.
  */
-int change__read(struct change *change, const struct record *record, struct string_pool *strings);
+int change__read(struct task_change *change, const struct record *record,
+		 struct string_pool *strings);
 
 /* perf's order. */
 bool change__is_before(const void *a, const void *b);

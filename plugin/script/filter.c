@@ -15,8 +15,6 @@
 
 #define EXPORT __attribute__((visibility("default")))
 
-#define STATUS_FAILED 1
-#define STATUS_USAGE 2
 #define PROGRESS_STEP 256
 
 struct perf_dlfilter_fns perf_dlfilter_fns;
@@ -73,14 +71,14 @@ static int write_result(int perf_status)
 	if (run.nr_seen && !run.folder.nr_samples && !partial && !run.options.profile_only) {
 		message("no samples to draw: perf's filters (--pid, --comms, --time, that of guests) left out all %" PRIu64,
 			run.nr_seen);
-		return STATUS_FAILED;
+		return EXIT_FAILURE;
 	}
 
 	int status = folder__finish(&run.folder, partial, &error);
 
 	if (status) {
 		message("%s", run.error ? partial : error__message(&error, status));
-		return STATUS_FAILED;
+		return EXIT_FAILURE;
 	}
 	return delivery__write(run.delivery, &run.folder.profile);
 }
@@ -96,7 +94,7 @@ static void finish(int perf_status, void *argument UNUSED)
 	/* perf's pager waits for the end of its input, in a later exit handler. */
 	if (close(run.stdout_fd) && !status) {
 		message("cannot write to standard output: %s", strerror(errno));
-		status = STATUS_FAILED;
+		status = EXIT_FAILURE;
 	}
 	folder__exit(&run.folder);
 	options__exit(&run.options);
@@ -120,7 +118,7 @@ EXPORT int start(void **data UNUSED, void *ctx)
 	int status = parse_options(ctx, &error);
 
 	if (status)
-		fail(status == -ENOMEM ? STATUS_FAILED : STATUS_USAGE, &error, status);
+		fail(status == -ENOMEM ? EXIT_FAILURE : STATUS_USAGE, &error, status);
 	if (run.options.help || run.options.version)
 		exit(about__print(&run.options));
 
@@ -130,7 +128,7 @@ EXPORT int start(void **data UNUSED, void *ctx)
 	/* perf prints to stdout at times, which must not get into the result. */
 	run.stdout_fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3);
 	if (run.stdout_fd < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
-		fail(STATUS_FAILED, &error, -errno);
+		fail(EXIT_FAILURE, &error, -errno);
 	run.delivery = delivery__new(&run.options, run.stdout_fd);
 	status = run.delivery ? folder__init(&run.folder, &run.options, &run.perf_args, &error) : 0;
 	if (run.delivery && !status && on_exit(finish, NULL))
@@ -140,7 +138,7 @@ EXPORT int start(void **data UNUSED, void *ctx)
 			message("%s", error__message(&error, status));
 		delivery__free(run.delivery);
 		close(run.stdout_fd);
-		exit(STATUS_FAILED);
+		exit(EXIT_FAILURE);
 	}
 	if (!run.options.quiet)
 		progress__start();

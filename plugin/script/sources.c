@@ -3,7 +3,6 @@
 
 #include "input/perf_names.h"
 
-#define FIELD_PREFIX "field:"
 #define SAMPLE_WEIGHT_STRUCT (1U << 24) /* from Linux 5.12 */
 #define LATENCY_BITS (PERF_SAMPLE_WEIGHT | SAMPLE_WEIGHT_STRUCT)
 
@@ -18,10 +17,9 @@ static const char *weight_field(const struct view *view)
 
 static const char *root_field(const struct root *root)
 {
-	if (root->kind != ROOT_LABEL ||
-	    strncmp(root->label, FIELD_PREFIX, strlen(FIELD_PREFIX)) != 0)
+	if (root->kind != ROOT_LABEL || strncmp(root->label, LABEL_FIELD, strlen(LABEL_FIELD)) != 0)
 		return NULL;
-	return root->label + strlen(FIELD_PREFIX);
+	return root->label + strlen(LABEL_FIELD);
 }
 
 static enum source_kind kind_of(const struct perf_event_attr *attr, const char *name)

@@ -21,7 +21,7 @@ struct pass {
 static int add_change(struct pass *pass, const struct record *record)
 {
 	struct survey *survey = pass->survey;
-	struct change change = { .time = record->time, .sequence = pass->nr_changes++ };
+	struct task_change change = { .time = record->time, .sequence = pass->nr_changes++ };
 	int status = change__read(&change, record, &survey->strings);
 
 	if (status <= 0)

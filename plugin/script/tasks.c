@@ -39,7 +39,7 @@ static struct task *add_task(struct tasks *tasks, s32 pid, s32 tid)
 	return &tasks->tasks.at[id];
 }
 
-static int apply_fork(struct tasks *tasks, const struct change *change)
+static int apply_fork(struct tasks *tasks, const struct task_change *change)
 {
 	const struct task *found = add_task(tasks, change->parent.pid, change->parent.tid);
 
@@ -67,7 +67,7 @@ static int apply_fork(struct tasks *tasks, const struct change *change)
 	return 0;
 }
 
-static int apply(struct tasks *tasks, const struct change *change)
+static int apply(struct tasks *tasks, const struct task_change *change)
 {
 	if (change->kind == CHANGE_KERNEL) {
 		tasks->kernel_epoch = NO_EPOCH;

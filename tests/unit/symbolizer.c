@@ -288,12 +288,12 @@ TEST(our_own_vdso_stands_in_only_for_the_same_one)
 }
 
 struct probe {
-	struct task task;
+	struct work task;
 	pthread_t caller;
 	bool ran, exposed;
 };
 
-static void run_probe(struct task *task)
+static void run_probe(struct work *task)
 {
 	struct probe *probe = task__owner(task, struct probe, task);
 	sigset_t blocked;

@@ -201,7 +201,6 @@ TEST(crosses_a_sigreturn_without_cfi)
 	t.stack[20] = SP + 800;
 	t.stack[21] = CALLER;
 	t.stack[100] = CALLER + 1;
-	CU_ASSERT(unwind_rule__is_sigreturn(rule_at(UNCOVERED - 1)));
 	ASSERT_RETURNS(first_step(UNCOVERED - 1), CALLER);
 	CU_ASSERT(!t.cursor.after_call);
 	ASSERT_RETURNS(step(0), CALLER + 1);

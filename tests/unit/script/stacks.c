@@ -138,8 +138,10 @@ TEST(perf_is_asked_once_until_the_process_changes)
 	struct bench b;
 
 	bench__init(&b);
-	array__push(&b.survey.changes, (struct change){ .due = 5, .kind = CHANGE_EXIT, .pid = 8 });
-	array__push(&b.survey.changes, (struct change){ .due = 10, .kind = CHANGE_EXIT, .pid = 7 });
+	array__push(&b.survey.changes,
+		    (struct task_change){ .due = 5, .kind = CHANGE_EXIT, .pid = 8 });
+	array__push(&b.survey.changes,
+		    (struct task_change){ .due = 10, .kind = CHANGE_EXIT, .pid = 7 });
 	FOLD(&b, 1, 0x400020);
 	CU_ASSERT_STRING_EQUAL(FOLD(&b, 9, 0x400020), "/missing/a+20");
 	CU_ASSERT_EQUAL(nr_asked, 1);
