@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The SVG: the static picture, then the whole profile, then the viewer that reads it. */
 #include <math.h>
-#include <pthread.h>
 
+#include "base/worker.h"
 #include "embed/embed.h"
 #include "output/drawing.h"
 #include "output/writers.h"
@@ -193,7 +193,7 @@ static int put_all(struct drawing *drawing, const struct output_job *job, struct
 {
 	struct packing packing = { job->profile, .element.fd = OUTBUF_MEMORY };
 	pthread_t thread;
-	bool has_thread = !pthread_create(&thread, NULL, pack, &packing);
+	bool has_thread = !worker__start(&thread, pack, &packing);
 	int err = prepare(drawing, job, error);
 
 	if (has_thread)

@@ -2,10 +2,8 @@
 #include "symbols/work_pool.h"
 
 #include <sched.h>
-#include <signal.h>
 
-/* For the demangler, which recurses. It is only address space. */
-#define STACK_SIZE (8 << 20)
+#include "base/worker.h"
 
 void work_pool__init(struct work_pool *pool)
 {
@@ -50,22 +48,6 @@ static void *work(void *context)
 	return NULL;
 }
 
-static void add_thread(struct work_pool *pool)
-{
-	pthread_attr_t attributes;
-	sigset_t all, before;
-
-	if (pthread_attr_init(&attributes))
-		return;
-	pthread_attr_setstacksize(&attributes, STACK_SIZE);
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &before);
-	if (!pthread_create(&pool->threads[pool->nr_threads], &attributes, work, pool))
-		pool->nr_threads++;
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	pthread_attr_destroy(&attributes);
-}
-
 void work_pool__submit(struct work_pool *pool, struct work *task, bool urgent)
 {
 	pthread_mutex_lock(&pool->lock);
@@ -79,8 +61,9 @@ void work_pool__submit(struct work_pool *pool, struct work *task, bool urgent)
 		pool->last->next = task;
 	if (!task->next)
 		pool->last = task;
-	if (backlog && pool->nr_threads < pool->max_threads && !pool->closing)
-		add_thread(pool);
+	if (backlog && pool->nr_threads < pool->max_threads && !pool->closing &&
+	    !worker__start(&pool->threads[pool->nr_threads], work, pool))
+		pool->nr_threads++;
 	pthread_cond_signal(&pool->changed);
 	pthread_mutex_unlock(&pool->lock);
 }

@@ -3,13 +3,12 @@
 
 #include <fcntl.h>
 #include <limits.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/outbuf.h"
+#include "base/worker.h"
 
 #define BLOCK 65000
 
@@ -51,7 +50,6 @@ static void *pump(void *relay)
 int relay__pipe(const char *start, size_t size, int fd)
 {
 	struct relay *relay = malloc(sizeof(*relay));
-	sigset_t all, old;
 	pthread_t thread;
 	int ends[2];
 
@@ -63,16 +61,12 @@ int relay__pipe(const char *start, size_t size, int fd)
 	outbuf__write(&relay->to, start, size);
 
 	/* The stream goes on after Ctrl-C, until its writer has finished. */
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &old);
+	int err = relay->from < 0 ? -EMFILE : worker__start(&thread, pump, relay);
 
-	int err = relay->from < 0 ? EMFILE : pthread_create(&thread, NULL, pump, relay);
-
-	pthread_sigmask(SIG_SETMASK, &old, NULL);
 	if (err) {
 		relay__free(relay);
 		close(ends[0]);
-		return -err;
+		return err;
 	}
 	pthread_detach(thread);
 	return ends[0];

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "survey.h"
 
-#include <signal.h>
-
 #include "base/heap.h"
+#include "base/worker.h"
 
 #define FORMAT_LOST (1U << 4) /* PERF_FORMAT_LOST, from Linux 6.0 */
 #define MISC_LOST_BY_FILTER (1U << 15) /* dropped on purpose, by perf record --filter */
@@ -186,16 +185,10 @@ int survey__start(struct survey *survey, const struct recording *recording)
 		return 0;
 	}
 
-	sigset_t all, old;
+	int error = worker__start(&survey->thread, run, survey);
 
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &old);
-
-	int error = pthread_create(&survey->thread, NULL, run, survey);
-
-	pthread_sigmask(SIG_SETMASK, &old, NULL);
 	survey->running = !error;
-	return -error;
+	return error;
 }
 
 void survey__wait(struct survey *survey)
