@@ -1,53 +1,88 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "address_space.h"
 
-/* The position of the first mapping that ends above @address. */
-static u32 first_above(const struct address_space *space, u64 address)
+#include <search.h>
+#include <stdlib.h>
+
+/* Mappings that overlap are equal, so a search finds one of those that a range touches. */
+static int compare(const void *left, const void *right)
 {
-	u32 low = 0, high = space->nr;
+	const struct mapping *a = left, *b = right;
 
-	while (low < high) {
-		u32 middle = low + (high - low) / 2;
+	return a->end <= b->start ? -1 : a->start >= b->end;
+}
 
-		if (space->at[middle].end > address)
-			high = middle;
-		else
-			low = middle + 1;
-	}
-	return low;
+static struct mapping *find(const struct address_space *space, const struct mapping *range)
+{
+	struct mapping *const *node = tfind(range, &space->root, compare);
+
+	return node ? *node : NULL;
+}
+
+/* Nothing may be mapped there. */
+static int insert(struct address_space *space, const struct mapping *mapping)
+{
+	struct mapping *copy = malloc(sizeof(*copy));
+
+	if (!copy)
+		return -ENOMEM;
+	*copy = *mapping;
+	if (tsearch(copy, &space->root, compare))
+		return 0;
+	free(copy);
+	return -ENOMEM;
 }
 
 int address_space__map(struct address_space *space, const struct mapping *mapping)
 {
 	if (mapping->start >= mapping->end)
 		return 0;
-	if (array__reserve(space, 2))
-		return -ENOMEM;
+	for (struct mapping *old; (old = find(space, mapping));) {
+		struct mapping above = *old;
 
-	u32 first = first_above(space, mapping->start), after = first, nr = 0;
-	struct mapping pieces[3];
+		if (old->start < mapping->start) {
+			old->end = mapping->start;
+		} else {
+			tdelete(old, &space->root, compare);
+			free(old);
+		}
+		above.offset += mapping->end - above.start;
+		above.start = mapping->end;
+		if (above.start < above.end && insert(space, &above))
+			return -ENOMEM;
+	}
+	return insert(space, mapping);
+}
 
-	while (after < space->nr && space->at[after].start < mapping->end)
-		after++;
-	if (first < after && space->at[first].start < mapping->start) {
-		pieces[nr] = space->at[first];
-		pieces[nr++].end = mapping->start;
-	}
-	pieces[nr++] = *mapping;
-	if (first < after && space->at[after - 1].end > mapping->end) {
-		pieces[nr] = space->at[after - 1];
-		pieces[nr].offset += mapping->end - pieces[nr].start;
-		pieces[nr++].start = mapping->end;
-	}
-	memmove(space->at + first + nr, space->at + after, (space->nr - after) * sizeof(*pieces));
-	memcpy(space->at + first, pieces, nr * sizeof(*pieces));
-	space->nr += nr - (after - first);
-	return 0;
+struct inheritance {
+	struct address_space *space;
+	int error;
+};
+
+static void inherit(const void *node, VISIT visit, void *context)
+{
+	struct inheritance *inheritance = context;
+
+	if ((visit == postorder || visit == leaf) && !inheritance->error)
+		inheritance->error =
+			address_space__map(inheritance->space, *(struct mapping *const *)node);
+}
+
+int address_space__inherit(struct address_space *space, const struct address_space *parent)
+{
+	struct inheritance inheritance = { .space = space };
+
+	twalk_r(parent->root, inherit, &inheritance);
+	return inheritance.error;
 }
 
 const struct mapping *address_space__find(const struct address_space *space, u64 address)
 {
-	u32 i = first_above(space, address);
+	return find(space, &(struct mapping){ .start = address, .end = saturating_add(address, 1) });
+}
 
-	return i < space->nr && space->at[i].start <= address ? &space->at[i] : NULL;
+void address_space__clear(struct address_space *space)
+{
+	tdestroy(space->root, free);
+	space->root = NULL;
 }

@@ -3,7 +3,7 @@
 #ifndef FLAME_SCRIPT_ADDRESS_SPACE_H
 #define FLAME_SCRIPT_ADDRESS_SPACE_H
 
-#include "base/array.h"
+#include "base/types.h"
 
 /* The strings are interned and outlive the space: equal ones have one address. */
 struct mapping {
@@ -15,13 +15,19 @@ struct mapping {
 };
 
 struct address_space {
-	ARRAY(struct mapping); /* by address; none overlap */
+	void *root; /* of tsearch(), by address; no two overlap. NULL if there are none. */
 };
 
 /* @mapping replaces whatever it covers. Returns 0 or -ENOMEM. */
 int address_space__map(struct address_space *space, const struct mapping *mapping);
 
+/* Maps all that @parent, another space, has. Returns 0 or -ENOMEM. */
+int address_space__inherit(struct address_space *space, const struct address_space *parent);
+
 /* NULL if @address is not mapped. */
 const struct mapping *address_space__find(const struct address_space *space, u64 address);
+
+/* Frees all, and leaves an empty space. */
+void address_space__clear(struct address_space *space);
 
 #endif

@@ -136,7 +136,7 @@ static int find_through_perf(struct sites *sites, const struct origin *origin, u
 static int find(struct sites *sites, const struct origin *origin, u64 address, bool kernel,
 		bool after_call)
 {
-	if (kernel || !origin->space || !origin->space->nr)
+	if (kernel || !origin->space || !origin->space->root)
 		return find_through_perf(sites, origin, address, kernel, after_call);
 
 	const struct mapping *mapping = address_space__find(origin->space, address);

@@ -57,14 +57,10 @@ static int apply_fork(struct tasks *tasks, const struct task_change *change)
 	if (child->process == parent.process)
 		return 0;
 	if (change->pid == change->tid)
-		space->nr = 0; /* its pid may have been used before */
-	if (change->parent.inherits) {
-		array__for_each(mapping, &tasks->processes.at[parent.process].space) {
-			if (address_space__map(space, mapping))
-				return -ENOMEM;
-		}
-	}
-	return 0;
+		address_space__clear(space); /* its pid may have been used before */
+	if (!change->parent.inherits)
+		return 0;
+	return address_space__inherit(space, &tasks->processes.at[parent.process].space);
 }
 
 static int apply(struct tasks *tasks, const struct task_change *change)
@@ -189,7 +185,7 @@ int tasks__identify(struct tasks *tasks, struct origin *origin)
 void tasks__exit(struct tasks *tasks)
 {
 	array__for_each(process, &tasks->processes)
-		array__exit(&process->space);
+		address_space__clear(&process->space);
 	array__exit(&tasks->pending);
 	table__exit(&tasks->processes);
 	table__exit(&tasks->tasks);

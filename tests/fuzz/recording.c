@@ -65,10 +65,6 @@ static void replay(struct survey *survey)
 		abort();
 	tasks__init(&tasks, &profile, survey);
 	tasks__identify(&tasks, &origin);
-	for (u32 i = 1; origin.space && i < origin.space->nr; i++) {
-		if (origin.space->at[i - 1].end > origin.space->at[i].start)
-			abort();
-	}
 }
 
 static void read_records(const struct recording *recording)

@@ -4,10 +4,17 @@
 
 #define SIZE 64
 
+static u64 offset_of(const struct address_space *space, u64 address)
+{
+	const struct mapping *found = address_space__find(space, address);
+
+	return found ? found->offset + address - found->start : 0;
+}
+
 /* Against a table with the file offset of every single address. */
 TEST(a_mapping_replaces_exactly_what_it_covers)
 {
-	struct address_space space = {};
+	struct address_space space = {}, child = {};
 	u64 offsets[SIZE] = {}, seed = 1;
 	int wrong = 0;
 
@@ -21,13 +28,13 @@ TEST(a_mapping_replaces_exactly_what_it_covers)
 		CU_ASSERT_EQUAL_FATAL(address_space__map(&space, &new), 0);
 		for (u64 address = new.start; address < new.end; address++)
 			offsets[address] = new.offset + address - new.start;
-		for (u64 address = 0; address < SIZE; address++) {
-			const struct mapping *found = address_space__find(&space, address);
-
-			wrong += offsets[address] !=
-				 (found ? found->offset + address - found->start : 0);
-		}
+		CU_ASSERT_EQUAL_FATAL(address_space__inherit(&child, &space), 0);
+		for (u64 address = 0; address < SIZE; address++)
+			wrong += offsets[address] != offset_of(&space, address) ||
+				 offsets[address] != offset_of(&child, address);
+		address_space__clear(&child);
 	}
+	CU_ASSERT_PTR_NULL(address_space__find(&space, UINT64_MAX));
 	CU_ASSERT_EQUAL(wrong, 0);
-	array__exit(&space);
+	address_space__clear(&space);
 }
