@@ -4,8 +4,7 @@
 #include <stdio.h>
 
 #include "base/outbuf.h"
-
-#define DROPPED UINT32_MAX
+#include "profile/rebuild.h"
 
 /* No @list holds everything. */
 static bool has_name(const char *list, const char *name)
@@ -74,9 +73,6 @@ int selection__apply(const struct options *options, const char *name, struct pro
 		     struct error *error)
 {
 	const struct command_options *command = &options->command;
-	struct timeline *timeline = &profile->timeline;
-	ARRAY(total_id) new_ids = {};
-	u32 nr_totals = 0, nr_moments = 0;
 
 	if (!profile->totals.nr || (!command->pids && !command->tids && !command->comms))
 		return 0;
@@ -84,26 +80,16 @@ int selection__apply(const struct options *options, const char *name, struct pro
 	int shown = view__event(&(struct view){}, profile, error);
 	int err = shown < 0 ? shown : check(command, name, profile, error);
 
-	if (err || array__resize(&new_ids, profile->totals.nr))
-		return err ?: -ENOMEM;
-	for (u32 id = 0; id < new_ids.nr; id++) {
-		const struct thread *thread = &profile->threads.at[profile->totals.at[id].thread];
-		bool kept = has_id(command->pids, thread->pid) &&
-			    has_id(command->tids, thread->tid) &&
-			    has_name(command->comms, profile__text(profile, thread->name));
+	if (err)
+		return err;
+	array__for_each(total, &profile->totals) {
+		const struct thread *thread = &profile->threads.at[total->thread];
 
-		new_ids.at[id] = kept ? nr_totals : DROPPED;
-		if (kept)
-			profile->totals.at[nr_totals++] = profile->totals.at[id];
+		if (!has_id(command->pids, thread->pid) || !has_id(command->tids, thread->tid) ||
+		    !has_name(command->comms, profile__text(profile, thread->name)))
+			total->stack = STACK_DROPPED;
 	}
-	array__for_each(moment, &timeline->moments) {
-		moment->total = new_ids.at[moment->total];
-		if (moment->total != DROPPED)
-			timeline->moments.at[nr_moments++] = *moment;
-	}
-	profile->totals.nr = nr_totals;
-	timeline->moments.nr = nr_moments;
-	table__unhash(&profile->totals);
-	array__exit(&new_ids);
+	if (profile__rebuild(profile))
+		return -ENOMEM;
 	return options->view.event ? 0 : notice_event(name, profile, shown);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Inputs and options that do not quite fit together, and the habits of other tools' users.
 import assert from "node:assert/strict";
+import zlib from "node:zlib";
 import { assertFails, counts, flame, folded, output, RECORDED, recording } from "./command.js";
 import { parseSvg, scenario } from "./harness.js";
 
@@ -65,6 +66,14 @@ scenario("a choice of threads that changes the event says so", (box) => {
   assertFails(flame(box, ["--focus=^a$"], { input }), 1, /to choose threads, use --comms/);
   assert.equal(flame(box, ["--comms=a"], { input }).stderr, "");
   assert.equal(flame(box, ["--comms=b", "--event=faults"], { input }).stderr, "");
+});
+
+scenario("a choice of threads leaves no name of the others in the SVG", (box) => {
+  const input = sample("wanted", "cycles", "shown") + sample("private", "cycles", "secret");
+  const [, base64] = /"flame-profile">([^<]*)/.exec(flame(box, ["--comms=wanted"], { input }).stdout);
+  const stored = zlib.inflateSync(Buffer.from(base64, "base64").subarray(12)).toString();
+
+  assert.deepEqual(stored.match(/wanted|shown|private|secret/g).sort(), ["shown", "wanted"]);
 });
 
 scenario("an event is found without the modifiers inside its slashes", (box) => {
