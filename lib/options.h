@@ -76,6 +76,9 @@ int options__parse(struct options *options, enum options_user user, int argc, ch
 		   struct error *error);
 void options__exit(struct options *options);
 
+/* Whether @word is exactly "--name" or "-x" of an option that has a value. */
+bool options__takes_value(const char *word);
+
 /* Whether --by asks for a root frame from the label @key. */
 bool options__by_label(const struct options *options, const char *key);
 

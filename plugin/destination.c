@@ -13,8 +13,7 @@
 
 bool destination__is_stdout(const char *path)
 {
-	/* In flame.so descriptor 1 is no longer standard output, so its names must not be opened.
-	 */
+	/* In flame.so descriptor 1 is no longer standard output: its names are not opened. */
 	return !path || !strcmp(path, "-") || !strcmp(path, "/dev/stdout") ||
 	       !strcmp(path, "/dev/fd/1") || !strcmp(path, "/proc/self/fd/1");
 }
@@ -57,8 +56,7 @@ static int open_file(struct destination *destination, bool partial)
 		err = create_temporary(destination, exists ? 0600 : 0666);
 	if (err || !exists)
 		return err;
-	/* Only root can keep the owner, and some file systems have no modes: neither is a failure.
-	 */
+	/* Only root can keep the owner, and some file systems have no modes: no failure. */
 	if (fchown(destination->fd, old.st_uid, old.st_gid))
 		(void)!fchown(destination->fd, -1, old.st_gid);
 	fchmod(destination->fd, old.st_mode & 0777);

@@ -5,8 +5,6 @@
 
 #include "base/types.h"
 
-#define STATUS_USAGE 2 /* the exit status after a bad option */
-
 /* Prints "flame: ", the text made safe for a terminal, and a line break. */
 void message(const char *format, ...) PRINTF(1, 2);
 

@@ -214,6 +214,18 @@ static int parse_argument(struct parser *parser, const char *word)
 	return parse_letters(parser, word + 1);
 }
 
+bool options__takes_value(const char *word)
+{
+	for (const struct option_row *row = option_rows; row->help; row++) {
+		bool is_long = row->name && !strncmp(word, "--", 2) && !strcmp(word + 2, row->name);
+		bool is_short = row->letter && !strcmp(word, (char[]){ '-', row->letter, 0 });
+
+		if (is_long || is_short)
+			return row->argument;
+	}
+	return false;
+}
+
 int options__parse(struct options *options, enum options_user user, int argc, char **argv,
 		   struct error *error)
 {

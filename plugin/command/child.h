@@ -1,18 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/*
- * Other programs, one at a time, and never through a shell. While one runs,
- * Ctrl-C is for it: we only take note, and carry on when it has ended.
- */
+/* Other programs, one at a time, and never through a shell. */
 #ifndef FLAME_COMMAND_CHILD_H
 #define FLAME_COMMAND_CHILD_H
 
 #include <limits.h>
+#include <sys/types.h>
 
 #include "base/array.h"
-
-/* What a shell reports for a program that it cannot find, or that a signal ended. */
-#define STATUS_NOT_FOUND 127
-#define STATUS_SIGNAL 128
+#include "program.h"
 
 /* All zeros is an empty command line. The words are the caller's, but for those of add_split. */
 struct child {
@@ -38,24 +33,12 @@ int child__start(struct child *child, int stdin_fd, int stdout_fd);
 /* Returns its exit status, as a shell would give it. */
 int child__wait(struct child *child);
 
-/* Runs it apart from our terminal, and waits only briefly. Returns its status, or 0 if it runs on.
- */
+/* Runs it apart from our terminal, and waits briefly. Returns its status, or 0 if it runs on. */
 int child__launch(struct child *child);
 
 void child__exit(struct child *child);
 
 /* Finds @name as execvp() would. */
 bool child__find(const char *name, char path[PATH_MAX]);
-
-/* From now on SIGINT and SIGTERM are noted, and passed on if they were sent to us alone. */
-void interruption__catch(void);
-
-/* Has the effect of Ctrl-C after @seconds. */
-void interruption__schedule(double seconds);
-
-bool interruption__happened(void);
-
-/* Forgets what happened, cancels what was scheduled, and lets the signals end us again. */
-void interruption__release(void);
 
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "command/draw.h"
 
-#include "command/child.h"
+#include "command/interruption.h"
 #include "command/mixture.h"
 #include "command/source.h"
 #include "message.h"

@@ -9,13 +9,6 @@
 
 static char filter[PATH_MAX];
 
-const char *perf__name(void)
-{
-	const char *name = getenv("PERF");
-
-	return name && *name ? name : "perf";
-}
-
 static bool has_filter(const char *directory, const char *name)
 {
 	return directory && *directory == '/' &&

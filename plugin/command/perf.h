@@ -6,9 +6,6 @@
 #include "command/child.h"
 #include "options.h"
 
-/* $PERF, or "perf". */
-const char *perf__name(void);
-
 /* Whether both are there. Asked before a recording, so that none is made in vain. */
 bool perf__check(void);
 

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "command/interruption.h"
 #include "command/perf.h"
 #include "command/recorder.h"
 #include "message.h"
@@ -140,8 +141,7 @@ static bool is_possible(const struct recorder *recorder)
 			recorder->path);
 		return false;
 	}
-	/* A switch happens in the kernel, so perf would record no stack at all, and not complain.
-	 */
+	/* Switches happen in the kernel: perf would record no stack, and not complain. */
 	if (waits_count(options) && recorder__is_confined(recorder)) {
 		advise(recorder);
 		message("--off-cpu and --wall need the right to sample the kernel");

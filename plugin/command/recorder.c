@@ -146,8 +146,7 @@ void recorder__build(struct recorder *recorder)
 			 command->compression);
 		child__add(child, recorder->compression);
 	}
-	/* Recent kernels refuse a call chain that could hold kernel frames, even for a user event.
-	 */
+	/* Recent kernels refuse a chain that could hold kernel frames, even of a user event. */
 	if (recorder__is_confined(recorder))
 		child__add(child, "--user-callchains");
 	if (options->quiet)

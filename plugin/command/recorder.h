@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The command line of perf record, with the event and the stacks that suit the machine and program.
- */
+/* perf record's command line, with the event and stacks that suit the machine and program. */
 #ifndef FLAME_COMMAND_RECORDER_H
 #define FLAME_COMMAND_RECORDER_H
 

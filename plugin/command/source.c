@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "command/interruption.h"
 #include "command/perf.h"
 #include "command/recorder.h"
 #include "command/relay.h"
@@ -139,8 +140,7 @@ static int wait_for_perf(struct child *child)
 {
 	int status = child__wait(child), signal = status - STATUS_SIGNAL;
 
-	/* Any other failure has spoken for itself. Statuses above these are perf's negative errnos.
-	 */
+	/* Other failures have spoken for themselves. Higher statuses are perf's -errno. */
 	if (signal > 0 && signal < 32)
 		message("perf script was ended by a signal: %s", strsignal(signal));
 	return status;

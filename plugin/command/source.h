@@ -10,8 +10,7 @@ struct source {
 	const char *name; /* for people */
 	int fd; /* -1 if only perf can open it */
 	bool is_recording;
-	char start[16]; /* what was read to tell the kind: as much as the header of perf's pipe
-			   format */
+	char start[16]; /* read to tell the kind; the size of a perf pipe's header */
 	size_t start_size;
 };
 

@@ -39,8 +39,7 @@ static int read_mapping(struct mapping *mapping, const struct record *record,
 	};
 	if (!mapping->path || !mapping->build_id)
 		return -ENOMEM;
-	/* Huge pages are anonymous to perf, and it has other names for the vDSOs of 32-bit
-	 * programs. */
+	/* To perf, huge pages are anonymous, and a 32-bit program's vDSO has another name. */
 	if ((extended && RECORD_U32(record, mmap2, flags) & MAP_HUGETLB) ||
 	    (path[0] != '/' && (strcmp(path, "[vdso]") != 0 || mapping->start <= UINT32_MAX)))
 		mapping->path = NULL;
@@ -54,7 +53,7 @@ int change__read(struct task_change *change, const struct record *record,
 	struct bytes name;
 
 	/* A guest has processes of its own. */
-	if (mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER)
+	if (is_guest_mode(mode))
 		return 0;
 	change->kind = CHANGE_KERNEL;
 	change->pid = (s32)RECORD_U32(record, comm, pid);

@@ -8,24 +8,10 @@
 
 #include "about.h"
 #include "message.h"
-#include "options/row.h"
-
-#define STATUS_NOT_RUN 127
+#include "program.h"
 
 /* Linkers name a loader only in programs. */
 __attribute__((used, section(".interp"))) static const char loader[] = FLAME_LOADER;
-
-static bool takes_next_word(const char *word)
-{
-	for (const struct option_row *row = option_rows; row->help; row++) {
-		bool is_long = row->name && !strncmp(word, "--", 2) && !strcmp(word + 2, row->name);
-		bool is_short = row->letter && !strcmp(word, (char[]){ '-', row->letter, 0 });
-
-		if (is_long || is_short)
-			return row->argument;
-	}
-	return false;
-}
 
 static bool names_input(const char *word)
 {
@@ -44,7 +30,7 @@ static int take_input(char **argv, const char **command)
 			word++;
 			continue;
 		}
-		for (int left = 1 + takes_next_word(*word); left && *word; left--) {
+		for (int left = 1 + options__takes_value(*word); left && *word; left--) {
 			if (is_input)
 				*command++ = *word++;
 			else
@@ -57,10 +43,8 @@ static int take_input(char **argv, const char **command)
 
 int main(int argc, char **argv)
 {
-	const char *perf = getenv("PERF");
 	char self[PATH_MAX];
-	const char *start[] = { perf && *perf ? perf : "perf", "--no-pager", "script", "--dlfilter",
-				self };
+	const char *start[] = { perf__name(), "--no-pager", "script", "--dlfilter", self };
 	const char **command = calloc(ARRAY_SIZE(start) + 2 * (size_t)argc, sizeof(*command));
 
 	if (!command || !realpath("/proc/self/exe", self)) {
@@ -87,5 +71,5 @@ int main(int argc, char **argv)
 	}
 	execvp(command[0], (char **)command);
 	message("cannot run %s: %s", command[0], strerror(errno));
-	exit(STATUS_NOT_RUN);
+	exit(STATUS_NOT_FOUND);
 }

@@ -11,6 +11,7 @@
 #include "interrupt.h"
 #include "message.h"
 #include "pager.h"
+#include "program.h"
 #include "progress.h"
 
 #define EXPORT __attribute__((visibility("default")))
@@ -28,7 +29,7 @@ static struct run {
 	int stdout_fd;
 	u64 nr_seen;
 	int error; /* with which we stopped perf */
-} run;
+} run = { .stdout_fd = -1 };
 
 static int parse_options(void *ctx, struct error *error)
 {
@@ -108,7 +109,10 @@ static void finish(int perf_status, void *argument UNUSED)
 /* perf says nothing when start() fails, and turns its result into a meaningless status. */
 static _Noreturn void fail(int status, const struct error *error, int code)
 {
-	message("%s", error__message(error, code));
+	if (error)
+		message("%s", error__message(error, code));
+	delivery__free(run.delivery);
+	close(run.stdout_fd); /* as in finish() */
 	exit(status);
 }
 
@@ -130,16 +134,11 @@ EXPORT int start(void **data UNUSED, void *ctx)
 	if (run.stdout_fd < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
 		fail(EXIT_FAILURE, &error, -errno);
 	run.delivery = delivery__new(&run.options, run.stdout_fd);
-	status = run.delivery ? folder__init(&run.folder, &run.options, &run.perf_args, &error) : 0;
-	if (run.delivery && !status && on_exit(finish, NULL))
-		status = -ENOMEM;
-	if (!run.delivery || status) {
-		if (status)
-			message("%s", error__message(&error, status));
-		delivery__free(run.delivery);
-		close(run.stdout_fd);
-		exit(EXIT_FAILURE);
-	}
+	if (!run.delivery)
+		fail(EXIT_FAILURE, NULL, 0); /* it has said why */
+	status = folder__init(&run.folder, &run.options, &run.perf_args, &error);
+	if (status || on_exit(finish, NULL))
+		fail(EXIT_FAILURE, &error, status ?: -ENOMEM);
 	if (!run.options.quiet)
 		progress__start();
 	interrupt__hold();

@@ -17,8 +17,8 @@ static void set_paths(struct folder *folder, const struct perf_args *args)
 	uname(&folder->host);
 	folder->paths = (struct search_paths){
 		.symfs = args->symfs,
-		.buildid_dir =
-			getenv("PERF_BUILDID_DIR"), /* perf sets it, after its config and --symfs */
+		/* perf sets it, after its config and --symfs. */
+		.buildid_dir = getenv("PERF_BUILDID_DIR"),
 		.vmlinux = args->vmlinux,
 		.kernel_release = machine_fact(folder, FEATURE_OSRELEASE, host->release),
 	};
@@ -39,11 +39,9 @@ int folder__init(struct folder *folder, const struct options *options, const str
 	struct recording *recording = &folder->recording;
 
 	folder->options = options;
-	folder->label.fd = OUTBUF_MEMORY;
 	folder->folds_early = !args->may_filter;
 	folder->times_waits = options->off_cpu || options->wall;
-	for (u32 i = 0; i < options->view.nr_roots; i++)
-		folder->has_labels |= options->view.roots[i].kind == ROOT_LABEL;
+	labeller__init(&folder->labeller, profile, &options->view);
 	if (profile__init(profile) || recording__find(recording, args->input))
 		return -ENOMEM;
 	profile->timeline.budget = options->timeline;
@@ -80,35 +78,6 @@ int folder__init(struct folder *folder, const struct options *options, const str
 				    header__lbr_depth(recording));
 }
 
-static int find_labels(struct folder *folder, const struct source *source,
-		       const struct perf_dlfilter_sample *sample)
-{
-	const struct view *view = &folder->options->view;
-	int labels = 0;
-
-	for (u32 i = 0; i < view->nr_roots && labels >= 0; i++) {
-		const struct root *root = &view->roots[i];
-
-		folder->label.length = 0;
-		if (source->root_fields[i]) {
-			field__write(source->root_fields[i], sample, &folder->label);
-		} else if (root->kind != ROOT_LABEL || strcmp(root->label, LABEL_CPU) != 0) {
-			continue;
-		} else if (sample->cpu >= 0) {
-			outbuf__decimal(&folder->label, sample->cpu);
-		} else {
-			folder->nr_without_cpu++;
-			continue;
-		}
-
-		const char *value = outbuf__string(&folder->label);
-
-		labels = value ? profile__labels(&folder->profile, labels, root->label, value) :
-				 -ENOMEM;
-	}
-	return labels;
-}
-
 static int weigh(struct folder *folder, struct source *source,
 		 const struct perf_dlfilter_sample *sample, const struct placed_sample *placed)
 {
@@ -129,12 +98,6 @@ static int weigh(struct folder *folder, struct source *source,
 	return tally__add(&folder->tally, placed, source->events[BY_FIELD], negative ? 0 : value);
 }
 
-static bool is_guests(const struct perf_dlfilter_sample *sample)
-{
-	return sample->cpumode == PERF_RECORD_MISC_GUEST_KERNEL ||
-	       sample->cpumode == PERF_RECORD_MISC_GUEST_USER;
-}
-
 int folder__fold(struct folder *folder, const struct perf_dlfilter_sample *sample, void *ctx)
 {
 	struct source *source = sources__find(&folder->sources, sample, ctx);
@@ -145,7 +108,8 @@ int folder__fold(struct folder *folder, const struct perf_dlfilter_sample *sampl
 		return -ENOMEM;
 
 	int stack = stacks__read(&folder->stacks, &source->recipe, &origin, &placed.flaw);
-	int labels = folder->has_labels ? find_labels(folder, source, sample) : 0;
+	int labels =
+		folder->labeller.is_needed ? labeller__find(&folder->labeller, source, sample) : 0;
 
 	if (stack < 0 || labels < 0)
 		return -ENOMEM;
@@ -153,13 +117,8 @@ int folder__fold(struct folder *folder, const struct perf_dlfilter_sample *sampl
 	placed.thread = origin.thread;
 	placed.labels = labels;
 	folder->nr_samples++;
-	folder->nr_guests_folded += is_guests(sample);
-	if (is_real_time(sample->time)) {
-		if (!folder->first_time || sample->time < folder->first_time)
-			folder->first_time = sample->time;
-		if (sample->time > folder->last_time)
-			folder->last_time = sample->time;
-	}
+	folder->nr_guests_folded += is_guest_mode(sample->cpumode);
+	time_span__add(&folder->times, sample->time);
 
 	int taken =
 		folder->times_waits ? off_cpu__take(&folder->off_cpu, source, sample, &placed) : 0;
@@ -171,7 +130,7 @@ int folder__fold(struct folder *folder, const struct perf_dlfilter_sample *sampl
 
 int folder__preview(struct folder *folder, const struct perf_dlfilter_sample *sample, void *ctx)
 {
-	folder->nr_guests_seen += is_guests(sample);
+	folder->nr_guests_seen += is_guest_mode(sample->cpumode);
 	if (folder->times_waits || !folder->folds_early) {
 		const struct source *source = sources__find(&folder->sources, sample, ctx);
 
@@ -183,8 +142,7 @@ int folder__preview(struct folder *folder, const struct perf_dlfilter_sample *sa
 	 * Before its filters perf looks up the sample's symbol, which costs as much
 	 * as all that we do. With no filter given it would drop only guests' samples.
 	 */
-	if (!folder->folds_early || (sample->cpumode != PERF_RECORD_MISC_USER &&
-				     sample->cpumode != PERF_RECORD_MISC_KERNEL))
+	if (!folder->folds_early || !is_host_mode(sample->cpumode))
 		return 0;
 	return folder__fold(folder, sample, ctx) ?: 1;
 }
@@ -208,7 +166,7 @@ static int add_notices(struct folder *folder)
 		.images = &folder->images,
 		.wants_debug_info = wants_debug_info(view),
 		.given_vmlinux = folder->paths.vmlinux,
-		.nr_without_cpu = folder->nr_without_cpu,
+		.nr_without_cpu = folder->labeller.nr_without_cpu,
 		.nr_negative = folder->nr_negative,
 		.nr_guests = folder->nr_guests_folded ? 0 : folder->nr_guests_seen,
 		.nr_samples = folder->nr_samples,
@@ -245,7 +203,7 @@ int folder__finish(struct folder *folder, const char *partial, struct error *err
 	    sources__check_fields(&folder->sources, error))
 		return -EINVAL;
 	if (folder->times_waits) {
-		status = off_cpu__finish(&folder->off_cpu, partial ? 0 : survey->last_time, error);
+		status = off_cpu__finish(&folder->off_cpu, partial ? 0 : survey->times.last, error);
 		if (status)
 			return status;
 	}
@@ -253,8 +211,7 @@ int folder__finish(struct folder *folder, const char *partial, struct error *err
 			 symbolizer__finish(folder->images.symbolizer, profile);
 	if (status)
 		return status;
-	return header__describe(&folder->recording, profile, folder->first_time, folder->last_time) ?:
-		       add_notices(folder);
+	return header__describe(&folder->recording, profile, folder->times) ?: add_notices(folder);
 }
 
 void folder__exit(struct folder *folder)
@@ -271,5 +228,5 @@ void folder__exit(struct folder *folder)
 	tasks__exit(&folder->tasks);
 	recording__exit(&folder->recording);
 	profile__exit(&folder->profile);
-	outbuf__exit(&folder->label);
+	labeller__exit(&folder->labeller);
 }

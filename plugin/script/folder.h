@@ -5,6 +5,7 @@
 
 #include <sys/utsname.h>
 
+#include "labeller.h"
 #include "off_cpu.h"
 #include "perf_args.h"
 
@@ -22,12 +23,11 @@ struct folder {
 	struct tally tally;
 	struct sources sources;
 	struct off_cpu off_cpu;
-	struct outbuf label;
+	struct labeller labeller;
 	bool folds_early;
 	bool times_waits;
-	bool has_labels;
-	u64 first_time, last_time;
-	u64 nr_samples, nr_without_cpu, nr_negative;
+	struct time_span times;
+	u64 nr_samples, nr_negative;
 	u64 nr_guests_seen, nr_guests_folded;
 };
 

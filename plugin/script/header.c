@@ -5,7 +5,6 @@
 #include <stdio.h>
 
 #include "base/outbuf.h"
-#include "records.h"
 
 #define BUILD_ID_MAX 20
 #define USUAL_LBR_DEPTH 32
@@ -103,8 +102,7 @@ static bool set_command(const struct recording *recording, struct profile *profi
 	return text && set_fact(profile, FACT_COMMAND, text);
 }
 
-/* Only "perf record -k" relates its clock to the calendar. The file's own date is not its content.
- */
+/* Only "perf record -k" relates its clock to the calendar. A file's date is not its content. */
 static u64 date_of(const struct recording *recording, u64 time)
 {
 	struct bytes clock = bytes__from(recording->features[FEATURE_CLOCK_DATA], 8);
@@ -113,16 +111,16 @@ static u64 date_of(const struct recording *recording, u64 time)
 	return clock.failed || !time ? 0 : calendar + time - reference;
 }
 
-int header__describe(const struct recording *recording, struct profile *profile, u64 first,
-		     u64 last)
+int header__describe(const struct recording *recording, struct profile *profile,
+		     struct time_span times)
 {
 	bool ok = set_fact(profile, FACT_HOST, header__string(recording, FEATURE_HOSTNAME)) &&
 		  set_fact(profile, FACT_KERNEL, header__string(recording, FEATURE_OSRELEASE)) &&
 		  set_fact(profile, FACT_ARCH, header__string(recording, FEATURE_ARCH)) &&
 		  set_fact(profile, FACT_CPU, header__string(recording, FEATURE_CPUDESC)) &&
 		  set_command(recording, profile) &&
-		  set_number(profile, FACT_DATE, date_of(recording, first)) &&
-		  set_number(profile, FACT_DURATION, last - first);
+		  set_number(profile, FACT_DATE, date_of(recording, times.first)) &&
+		  set_number(profile, FACT_DURATION, times.last - times.first);
 
 	return ok ? 0 : -ENOMEM;
 }

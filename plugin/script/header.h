@@ -4,7 +4,7 @@
 #define FLAME_SCRIPT_HEADER_H
 
 #include "profile/profile.h"
-#include "recording.h"
+#include "records.h"
 #include "symbols/elf_file.h"
 
 /* Of a feature that is one string; NULL if it is not there. */
@@ -30,8 +30,8 @@ void listed_ids__exit(struct listed_ids *listed);
 /* How many calls the CPU's branch records hold. */
 u32 header__lbr_depth(const struct recording *recording);
 
-/* Sets the profile's facts, for samples from @first to @last. Returns 0 or -ENOMEM. */
-int header__describe(const struct recording *recording, struct profile *profile, u64 first,
-		     u64 last);
+/* Sets the profile's facts, for samples that span @times. Returns 0 or -ENOMEM. */
+int header__describe(const struct recording *recording, struct profile *profile,
+		     struct time_span times);
 
 #endif

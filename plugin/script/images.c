@@ -110,8 +110,7 @@ bool images__is_ambiguous(const struct images *images, image_id image)
 int images__find_mapped(struct images *images, const struct origin *origin,
 			const struct mapping *mapping)
 {
-	/* In pipe format, build ids may be in records of their own, which perf reads and we do not.
-	 */
+	/* In pipe format, build ids may have records of their own, which only perf reads. */
 	if (!mapping->path || images->recording->pipe_format)
 		return 0;
 

@@ -18,8 +18,8 @@ struct notice_input {
 	u64 nr_negative; /* samples whose --weight field is below zero */
 	u64 nr_guests; /* samples that perf left out */
 	u64 nr_samples;
-	const char
-		*filtered_event; /* that the graph would open on but for perf's filters, or NULL */
+	/* The event that the graph would open on but for perf's filters, or NULL. */
+	const char *filtered_event;
 };
 
 /* Both return 0 or -ENOMEM. */

@@ -156,8 +156,7 @@ int off_cpu__observe(struct off_cpu *off_cpu, const struct source *source,
 	off_cpu->saw_clock |= source->kind == SOURCE_CLOCK;
 	if (!is_real_time(sample->time))
 		return 0;
-	if (sample->time > off_cpu->last_time)
-		off_cpu->last_time = sample->time;
+	time_span__add(&off_cpu->times, sample->time);
 	if (advance(off_cpu, sample->time))
 		return -ENOMEM;
 	if (source->kind == SOURCE_CLOCK)
@@ -215,9 +214,9 @@ int off_cpu__take(struct off_cpu *off_cpu, const struct source *source,
 
 	/* perf has measured it, at the span's end, and counts only sleep. */
 	bool timed = is_real_time(sample->time) && sample->time > sample->period;
+	u64 start = timed ? sample->time - sample->period : 0;
 
-	return add_span(off_cpu, *placed, false, timed ? sample->time - sample->period : 0, sample->period) ?:
-		       1;
+	return add_span(off_cpu, *placed, false, start, sample->period) ?: 1;
 }
 
 static int add_notices(struct off_cpu *off_cpu)
@@ -280,7 +279,7 @@ static const char *what_is_missing(const struct off_cpu *off_cpu)
 
 int off_cpu__finish(struct off_cpu *off_cpu, u64 end, struct error *error)
 {
-	end = end ?: off_cpu->last_time;
+	end = end ?: off_cpu->times.last;
 	if (advance(off_cpu, end))
 		return -ENOMEM;
 	if (ends_in_silence(off_cpu, end) &&

@@ -11,8 +11,7 @@
 
 struct waiter {
 	s32 tid; /* as its switch-in will give it */
-	s32 sampled_tid; /* another, if perf ran in a pid namespace and the tracepoint gives the
-			    first */
+	s32 sampled_tid; /* differs from a tracepoint's if perf ran in a pid namespace */
 	bool has_sample; /* and so a span that is open */
 	bool switched_out; /* by a switch record */
 	bool preempted;
@@ -27,14 +26,14 @@ struct off_cpu {
 	bool has_switch_records;
 	struct switches switches;
 	TABLE(struct waiter) waiters;
-	const struct source
-		*source; /* of the stacks at switch-out; one, so that none counts twice */
+	/* Of the stacks at switch-out; one, so that none counts twice. */
+	const struct source *source;
 	const struct source *clock;
 	int event;
 	location_id leaves[2]; /* by whether it was preempted */
 	bool saw_switches, saw_unusable, saw_clock; /* among all samples, filtered or not */
 	u64 nr_closed, nr_unpaired;
-	u64 last_time;
+	struct time_span times; /* of the samples */
 };
 
 void off_cpu__init(struct off_cpu *off_cpu, struct tally *tally, const struct recording *recording,

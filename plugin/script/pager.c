@@ -34,8 +34,7 @@ void pager__bypass(void)
 	long child = first_child();
 	char path[PATH_SIZE];
 
-	/* The child is still perf: it puts off running the pager until there is something to read.
-	 */
+	/* The child is still perf: it runs the pager only when there is something to read. */
 	snprintf(path, sizeof(path), "/proc/%ld/exe", child);
 	if (!child || !same_file(path, "/proc/self/exe"))
 		return;

@@ -205,8 +205,7 @@ static int read_prelude(struct loader *loader)
 		u64 size = bytes__left(&record.bytes);
 
 		if (record.type == PERF_RECORD_MMAP || record.type == PERF_RECORD_MMAP2) {
-			/* This record's pgoff is the address of the symbol that its name ends in.
-			 */
+			/* Here pgoff is the address of the symbol that the name ends in. */
 			if (!strcmp(record__mapped_path(&record), "[kernel.kallsyms]_text"))
 				recording->kernel_text = RECORD_U64(&record, mmap, pgoff);
 		} else if (record.type == PERF_RECORD_AUXTRACE_INFO) {

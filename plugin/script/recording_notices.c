@@ -37,7 +37,7 @@ static int add_losses(const struct notice_input *input)
 		return 0;
 
 	/* Each id is an event on one CPU or thread. */
-	u64 span = survey->last_time - survey->first_time, whole;
+	u64 span = survey->times.last - survey->times.first, whole;
 
 	if (__builtin_mul_overflow(span, survey->throttled.nr, &whole) || !survey->throttled_time)
 		whole = 0;

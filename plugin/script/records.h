@@ -70,4 +70,32 @@ static inline bool is_real_time(u64 time)
 	return time && time < NO_TIME << 32;
 }
 
+/* All zeros until a real time is added. */
+struct time_span {
+	u64 first, last;
+};
+
+static inline void time_span__add(struct time_span *span, u64 time)
+{
+	if (!is_real_time(time))
+		return;
+	if (!span->first || time < span->first)
+		span->first = time;
+	if (time > span->last)
+		span->last = time;
+}
+
+/* These take a record's misc, or a sample's cpumode. The hypervisor's mode is neither. */
+static inline bool is_host_mode(u16 misc)
+{
+	misc &= PERF_RECORD_MISC_CPUMODE_MASK;
+	return misc == PERF_RECORD_MISC_USER || misc == PERF_RECORD_MISC_KERNEL;
+}
+
+static inline bool is_guest_mode(u16 misc)
+{
+	misc &= PERF_RECORD_MISC_CPUMODE_MASK;
+	return misc == PERF_RECORD_MISC_GUEST_USER || misc == PERF_RECORD_MISC_GUEST_KERNEL;
+}
+
 #endif

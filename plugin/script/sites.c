@@ -49,8 +49,7 @@ static void ask_perf(const struct sites *sites, const struct origin *origin, u64
 
 	bool failed = perf_dlfilter_fns.resolve_address(origin->ctx, address, al);
 
-	/* perf tries the other side of the kernel's boundary too; the chain has said which it is.
-	 */
+	/* perf tries both sides of the kernel's boundary; the chain has said which it is. */
 	if (failed || !al->dso ||
 	    (!kernel && (address >> 63 ? strcmp(al->dso, "[vsyscall]") != 0 :
 					 images__is_core_kernel(sites->images, al->dso))))

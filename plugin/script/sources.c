@@ -148,74 +148,11 @@ static int add_event(struct sources *sources, const struct source *source, const
 	return id;
 }
 
-/* Valid until the next call. NULL when out of memory. */
-static struct name_use *use_of(struct sources *sources, const char *name)
-{
-	int id = name ? string_pool__add(&sources->names, name) : -ENOMEM;
-
-	return id < 0 || array__resize(&sources->uses, sources->names.nr) ? NULL :
-									    &sources->uses.at[id];
-}
-
-/* An event that was recorded twice, as in two groups, must not count double: it is "cycles#2". */
-static const char *claim_name(struct sources *sources, const char *wanted)
-{
-	struct outbuf name CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
-	struct name_use *use = use_of(sources, wanted);
-
-	outbuf__puts(&name, wanted);
-	for (u32 number = 2; use && use->taken; number++) {
-		name.length = strlen(wanted);
-		outbuf__printf(&name, "#%u", number);
-		use = use_of(sources, outbuf__string(&name));
-	}
-	if (!use)
-		return NULL;
-	use->taken = true;
-	return string_pool__text(&sources->names, use - sources->uses.at);
-}
-
-/*
- * The name of the event that @source feeds, or NULL when out of memory. Sets *@hybrid if
- * other kinds of core may join it. Those may differ in precision, as with "perf mem".
- */
-static const char *name_event(struct sources *sources, const struct source *source, bool *hybrid)
-{
-	struct outbuf shared CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
-	struct outbuf key CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
-	struct name_use *use = use_of(sources, source->name);
-
-	perf_names__write_event(source->name, &shared);
-	if (!use || !outbuf__string(&shared))
-		return NULL;
-	*hybrid = !use->nr_sources++ && strcmp(shared.data, source->name) != 0;
-	if (!*hybrid)
-		return claim_name(sources, source->name);
-
-	bool in_modifiers = false;
-
-	outbuf__putc(&key, '/');
-	for (const char *at = shared.data; *at; at++) {
-		in_modifiers |= *at == ':';
-		if (!in_modifiers || !strchr(":pP", *at))
-			outbuf__putc(&key, *at);
-	}
-	use = use_of(sources, outbuf__string(&key));
-	if (!use || use->event)
-		return use ? use->event : NULL;
-
-	size_t id = use - sources->uses.at;
-	const char *name = claim_name(sources, shared.data);
-
-	sources->uses.at[id].event = name;
-	return name;
-}
-
 int sources__add_events(struct sources *sources, struct source *source)
 {
 	bool hybrid = false;
-	const char *name = name_event(sources, source, &hybrid),
-		   *field = sources->options->view.weight;
+	const char *name = event_names__claim(&sources->names, source->name, &hybrid);
+	const char *field = sources->options->view.weight;
 	bool has_latency = source->recipe.attr.sample_type & LATENCY_BITS;
 	const struct {
 		const char *measure, *unit;
@@ -251,8 +188,7 @@ static int check_field(struct sources *sources, const char *name, bool number, s
 	return tracepoints__require(&sources->tracepoints, name, number, error);
 }
 
-/* A tracepoint may have a field of that name too. On a live pipe it shows when the event is chosen.
- */
+/* A tracepoint may have a field of that name too. A live pipe shows it only with the event. */
 static int check_latency(struct sources *sources, struct error *error)
 {
 	array__for_each(event, &sources->recording->events) {
@@ -311,7 +247,6 @@ void sources__exit(struct sources *sources)
 {
 	tracepoints__exit(&sources->tracepoints);
 	table__exit(&sources->known);
-	string_pool__exit(&sources->names);
-	array__exit(&sources->uses);
+	event_names__exit(&sources->names);
 	arena__exit(&sources->arena);
 }

@@ -3,6 +3,7 @@
 #ifndef FLAME_SCRIPT_SOURCES_H
 #define FLAME_SCRIPT_SOURCES_H
 
+#include "event_names.h"
 #include "options.h"
 #include "tally.h"
 #include "tracepoints.h"
@@ -32,8 +33,8 @@ struct source {
 	struct stack_recipe recipe;
 	struct tep_format_field *weight_field;
 	struct tep_format_field *root_fields[VIEW_MAX_ROOTS]; /* by the view's root */
-	struct tep_format_field *prev_pid, *prev_state,
-		*next_pid; /* of sched_switch, for off-CPU time */
+	/* Of sched_switch, for off-CPU time. */
+	struct tep_format_field *prev_pid, *prev_state, *next_pid;
 	bool has_events;
 	int events[NR_MEASURES]; /* -1 where the measure does not apply */
 };
@@ -41,12 +42,6 @@ struct source {
 struct known_source {
 	const struct perf_event_attr *attr; /* perf's, which stands for the event */
 	struct source *source;
-};
-
-struct name_use {
-	u32 nr_sources; /* that perf calls so */
-	bool taken; /* by an event of the profile */
-	const char *event; /* if it is what a hybrid CPU's sources share: their event's name */
 };
 
 /* Set the first three members, and ->tracepoints.recording; leave the rest zero. */
@@ -57,8 +52,7 @@ struct sources {
 	struct tracepoints tracepoints;
 	TABLE(struct known_source) known;
 	struct known_source last;
-	struct string_pool names;
-	ARRAY(struct name_use) uses; /* by name */
+	struct event_names names;
 	struct arena arena;
 };
 

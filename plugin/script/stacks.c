@@ -98,8 +98,7 @@ static int read_chain(struct stacks *stacks, const struct stack_recipe *recipe,
 		if (unlikely(site < 0))
 			return site;
 		if (unlikely(!kernel && user->frame == UINT32_MAX)) {
-			/* A deferred chain that never came leaves its cookie, which is no address.
-			 */
+			/* A deferred chain that never came leaves a cookie, not an address. */
 			if (context == CONTEXT_USER_DEFERRED && i + 1 == nr &&
 			    !stacks->sites->at[site].image) {
 				stacks->frames.nr--;

@@ -155,12 +155,7 @@ static void *run(void *argument)
 	array__for_each(event, &survey->recording->events)
 		counts_losses |= !!(event->read_format & FORMAT_LOST);
 	while ((status = record_reader__next(&pass.reader, &record)) > 0) {
-		if (is_real_time(record.time)) {
-			if (!survey->first_time || record.time < survey->first_time)
-				survey->first_time = record.time;
-			if (record.time > survey->last_time)
-				survey->last_time = record.time;
-		}
+		time_span__add(&survey->times, record.time);
 		status = atomic_load_explicit(&survey->cancelled, memory_order_relaxed) ?
 				 -ECANCELED :
 				 visit(&pass, &record);

@@ -34,7 +34,7 @@ struct survey {
 	int error; /* -EBADMSG if the recording is damaged */
 	bool changes_first; /* every change comes before all samples or after them */
 	u64 nr_samples, nr_lost, nr_switches;
-	u64 first_time, last_time;
+	struct time_span times;
 	u64 nr_throttles, throttled_time;
 	TABLE(struct throttled) throttled;
 };

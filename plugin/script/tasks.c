@@ -123,8 +123,7 @@ static int catch_up(struct tasks *tasks, const struct perf_dlfilter_sample *samp
 	if (unlikely(time >= tasks->calm_until) && replay(tasks))
 		return -ENOMEM;
 	/* At the very time of a change, perf may be on either side of it. Guests are perf's too. */
-	return time < tasks->calm_until && (sample->cpumode == PERF_RECORD_MISC_USER ||
-					    sample->cpumode == PERF_RECORD_MISC_KERNEL);
+	return time < tasks->calm_until && is_host_mode(sample->cpumode);
 }
 
 static int find_thread(struct tasks *tasks, struct task *task, const struct origin *origin)

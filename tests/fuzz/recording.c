@@ -17,7 +17,7 @@ static void read_header(const struct recording *recording)
 	char build_id[BUILD_ID_TEXT_SIZE];
 
 	if (!profile__init(&profile))
-		header__describe(recording, &profile, 1, 2);
+		header__describe(recording, &profile, (struct time_span){ 1, 2 });
 	listed_ids__find(&listed, recording, "[kernel.kallsyms]", build_id);
 	header__lbr_depth(recording);
 }

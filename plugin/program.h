@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What flame.so and perf-flame agree on: exit statuses, and which perf to run. */
+#ifndef FLAME_PLUGIN_PROGRAM_H
+#define FLAME_PLUGIN_PROGRAM_H
+
+#include <stdlib.h>
+
+#define STATUS_USAGE 2 /* after a bad option */
+
+/* What a shell reports for a program that it cannot find, or that a signal ended. */
+#define STATUS_NOT_FOUND 127
+#define STATUS_SIGNAL 128
+
+static inline const char *perf__name(void)
+{
+	const char *name = getenv("PERF");
+
+	return name && *name ? name : "perf";
+}
+
+#endif
