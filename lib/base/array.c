@@ -3,6 +3,8 @@
 
 #include <limits.h>
 
+#include "base/pages.h"
+
 int array__grow(struct array *array, size_t item_size, size_t room)
 {
 	if (room > (size_t)INT_MAX - array->nr)
@@ -19,6 +21,7 @@ int array__grow(struct array *array, size_t item_size, size_t room)
 
 	if (!at)
 		return -ENOMEM;
+	pages__prefer_huge(at, cap * item_size);
 	array->at = at;
 	array->cap = cap;
 	return 0;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "base/table.h"
 
+#include "base/pages.h"
+
 const char hash_seed;
 
 int table_index__reserve(struct table_index *index, u32 nr)
@@ -19,6 +21,7 @@ int table_index__reserve(struct table_index *index, u32 nr)
 
 	if (!slots)
 		return -ENOMEM;
+	pages__prefer_huge(slots, ((size_t)mask + 1) * sizeof(*slots));
 	for (size_t old = 0; index->slots && old <= index->mask; old++) {
 		if (!index->slots[old].row)
 			continue;
