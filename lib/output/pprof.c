@@ -6,7 +6,7 @@
 #include "output/notice.h"
 #include "output/protobuf.h"
 #include "profile/naming.h"
-#include "symbols/elf_file.h"
+#include "elf/segments.h"
 
 /* clang-format off */
 enum { SAMPLE_TYPE = 1, SAMPLE, MAPPING, LOCATION, FUNCTION, STRING, TIME = 9, DURATION,
@@ -206,20 +206,19 @@ static int put_function(struct pprof *writer, u32 index)
  * The model knows where a file was mapped, but not from which offset on. Any span that holds
  * the addresses is true, but Go's pprof disassembles as if it began with the segment.
  */
-static void widen_to_segment(struct span *span, const char *path)
+static int widen_to_segment(struct span *span, const char *path)
 {
-	struct image_file file CLEANUP(image_file__close) = {};
-	GElf_Phdr segment;
+	struct segments segments = {};
+	int err = segments__read_path(&segments, path);
 
-	if (elf_file__open(&file, path))
-		return;
-	for (int i = 0; gelf_getphdr(file.elf, i, &segment); i++) {
-		u64 from = segment.p_offset & ~PAGE_MASK, to = segment.p_offset + segment.p_filesz;
+	array__for_each(segment, &segments) {
+		u64 from = segment->offset & ~PAGE_MASK, to = segment->offset + segment->size;
 
-		if (segment.p_type == PT_LOAD && segment.p_flags & PF_X && from <= span->from &&
-		    span->to <= to + PAGE_MASK)
+		if (segment->executable && from <= span->from && span->to <= to + PAGE_MASK)
 			*span = (struct span){ from, (to + PAGE_MASK) & ~PAGE_MASK };
 	}
+	array__exit(&segments);
+	return err;
 }
 
 static int put_mapping(struct pprof *writer, image_id id)
@@ -229,8 +228,8 @@ static int put_mapping(struct pprof *writer, image_id id)
 	struct outbuf *out = &writer->message;
 	struct span span = writer->spans.at[id];
 
-	if (image->kind == IMAGE_USER)
-		widen_to_segment(&span, path);
+	if (image->kind == IMAGE_USER && widen_to_segment(&span, path))
+		return -ENOMEM;
 	protobuf__number(out, MAPPING_ID, id);
 	protobuf__number(out, MAPPING_START, span.from + image->bias);
 	protobuf__number(out, MAPPING_LIMIT, span.to + image->bias);

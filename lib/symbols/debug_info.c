@@ -4,6 +4,7 @@
 #include <dwarf.h>
 #include <setjmp.h>
 
+#include "elf/sections.h"
 #include "symbols/search.h"
 
 static __thread jmp_buf *escape;
@@ -21,7 +22,7 @@ static int begin(Elf *elf, Dwarf **dwarf)
 	errno = 0;
 	*dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
 	if (!*dwarf)
-		return errno == ENOMEM ? -ENOMEM : -ENOENT;
+		return libelf__error(-ENOENT);
 	dwarf_new_oom_handler(*dwarf, out_of_memory);
 	return 0;
 }
@@ -223,7 +224,7 @@ static u64 lowest_code(Elf *elf)
 	return lowest;
 }
 
-int debug_info__init(struct debug_info *info, const struct image_file *file,
+int debug_info__init(struct debug_info *info, const struct elf_file *file,
 		     const struct search_paths *paths, const struct image_ref *ref, bool lines)
 {
 	GElf_Shdr header;
@@ -258,7 +259,7 @@ void debug_info__exit(struct debug_info *info)
 		dwarf_end(info->readers[i].dwarf);
 		dwarf_end(info->readers[i].alt);
 	}
-	image_file__close(&info->alt);
+	elf_file__close(&info->alt);
 	array__for_each(bytes, &info->inflated)
 		free(*bytes);
 	array__exit(&info->inflated);

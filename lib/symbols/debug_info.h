@@ -22,7 +22,7 @@ struct unit_range {
 
 struct debug_info {
 	Elf *elf; /* the caller's; NULL if there is no usable DWARF */
-	struct image_file alt;
+	struct elf_file alt;
 	u64 code_start; /* ranges below it are of code that the linker discarded */
 	struct inflated inflated;
 	struct line_sections lines;
@@ -36,7 +36,7 @@ struct debug_info {
  * Inflates what is needed of @file, which must outlive @info. Returns 0, -ENOENT
  * or -ENOMEM; debug_info__exit() is safe after each, and on all zeros.
  */
-int debug_info__init(struct debug_info *info, const struct image_file *file,
+int debug_info__init(struct debug_info *info, const struct elf_file *file,
 		     const struct search_paths *paths, const struct image_ref *ref, bool lines);
 void debug_info__exit(struct debug_info *info);
 

@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <zstd.h>
 
-#include "symbols/elf_file.h"
+#include "elf/sections.h"
 
 #define HUGE_PAGE ((size_t)2 << 20)
 

@@ -7,6 +7,7 @@
 #include <sys/auxv.h>
 #include <zlib.h>
 
+#include "elf/sections.h"
 #include "symbols/search.h"
 
 static void try_own_vdso(struct search *search)
@@ -70,7 +71,7 @@ static void try_path(struct search *search, const struct image_ref *ref)
 		search__try_roots(search, "%s", ref->path);
 }
 
-int image_file__open(struct image_file *file, const struct search_paths *paths,
+int image_file__open(struct elf_file *file, const struct search_paths *paths,
 		     const struct image_ref *ref)
 {
 	bool has_id = *ref->build_id;
@@ -150,8 +151,8 @@ static bool suits_with_dwarf(const struct search *search UNUSED, Elf *elf)
 	return elf__has_dwarf(elf);
 }
 
-int image_file__open_debug(struct image_file *file, const struct search_paths *paths,
-			   const struct image_ref *ref, const struct image_file *code)
+int image_file__open_debug(struct elf_file *file, const struct search_paths *paths,
+			   const struct image_ref *ref, const struct elf_file *code)
 {
 	Elf *elf = code ? code->elf : NULL;
 	struct debug_wanted wanted = {};
@@ -190,8 +191,8 @@ static void try_beside(struct search *search, const char *path, const char *name
 		search__try(search, "%.*s%s", (int)(basename(real) - real), real, name);
 }
 
-int image_file__open_alt(struct image_file *file, const struct search_paths *paths,
-			 const struct image_ref *ref, const struct image_file *debug,
+int image_file__open_alt(struct elf_file *file, const struct search_paths *paths,
+			 const struct image_ref *ref, const struct elf_file *debug,
 			 const Elf_Data *link)
 {
 	const char *name = link->d_buf, *end = name ? memchr(name, 0, link->d_size) : NULL;

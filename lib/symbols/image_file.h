@@ -3,8 +3,7 @@
 #ifndef FLAME_SYMBOLS_IMAGE_FILE_H
 #define FLAME_SYMBOLS_IMAGE_FILE_H
 
-#include <libelf.h>
-
+#include "elf/elf_file.h"
 #include "profile/profile.h"
 
 /* Where to look. The strings are the caller's; NULL is "not given". */
@@ -25,27 +24,16 @@ struct image_ref {
 	u64 kernel_text; /* for the core kernel, the address of _text when recorded; or 0 */
 };
 
-struct image_file {
-	Elf *elf; /* holds no descriptor */
-	char *path; /* where it was found; NULL if it came from memory */
-	void *memory; /* what such a file is read from */
-	struct Dwfl *dwfl; /* the owner of ->elf, for a module that was relocated */
-	bool inflates_too_far; /* some sections were hidden, see inflation.h */
-};
-
 /*
  * The file that holds the code. Returns 0; -ENOENT; -ESTALE if only a file with
  * another build id is there; or -ENOMEM. Each open is independent of the others,
  * and can be used on a thread of its own.
  */
-int image_file__open(struct image_file *file, const struct search_paths *paths,
+int image_file__open(struct elf_file *file, const struct search_paths *paths,
 		     const struct image_ref *ref);
 
 /* The separate debug file. @code is from image_file__open(), or NULL. Returns as above. */
-int image_file__open_debug(struct image_file *file, const struct search_paths *paths,
-			   const struct image_ref *ref, const struct image_file *code);
-
-/* Safe on all zeros, and after a failed open. */
-void image_file__close(struct image_file *file);
+int image_file__open_debug(struct elf_file *file, const struct search_paths *paths,
+			   const struct image_ref *ref, const struct elf_file *code);
 
 #endif

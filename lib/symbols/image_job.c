@@ -30,7 +30,7 @@ static int find_address(struct image_job *job, struct hit *hit)
 	struct hint hint = context->hints.at[hit->location];
 
 	if (job->ref.kind != IMAGE_KERNEL) {
-		hit->address = loaded_image__address(&job->image, hit->address);
+		hit->address = segments__address(&job->image.segments, hit->address);
 		if (hit->after_call && hit->address != NO_ADDRESS &&
 		    starts_trampoline(&job->image.symbols, hit->address + 1))
 			hit->address++;

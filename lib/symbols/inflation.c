@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "symbols/elf_file.h"
+#include "elf/sections.h"
 
 /* From the file itself, since libelf may copy a whole section to give its first bytes. */
 static u64 read_size(Elf *elf, const GElf_Shdr *header, size_t at, size_t width, bool big_endian)

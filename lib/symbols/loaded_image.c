@@ -1,20 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "symbols/loaded_image.h"
 
+#include "elf/sections.h"
 #include "symbols/search.h"
-
-static int read_segments(struct loaded_image *image)
-{
-	GElf_Phdr header;
-
-	for (int i = 0; gelf_getphdr(image->code.elf, i, &header); i++) {
-		struct segment segment = { header.p_offset, header.p_filesz, header.p_vaddr };
-
-		if (header.p_type == PT_LOAD && array__push(&image->segments, segment) < 0)
-			return -ENOMEM;
-	}
-	return 0;
-}
 
 static int read_user_symbols(struct loaded_image *image)
 {
@@ -29,7 +17,7 @@ static int read_user_symbols(struct loaded_image *image)
 	if (symbol_table__add_stubs(&image->stubs, &image->symbols, image->code.elf))
 		return -ENOMEM;
 	symbol_table__sort(&image->stubs);
-	return read_segments(image);
+	return segments__read(&image->segments, image->code.elf);
 }
 
 /* Not from the symbol table, since on arm64 it is in no section of code. */
@@ -48,9 +36,9 @@ static u64 find_kernel_text(Elf *elf)
 
 /* @dwarf is the file whose DWARF will be read, or NULL. */
 static int read_kernel_symbols(struct loaded_image *image, const struct image_ref *ref,
-			       struct image_file *dwarf)
+			       struct elf_file *dwarf)
 {
-	struct image_file *file = dwarf ?: image->debug.elf ? &image->debug : &image->code;
+	struct elf_file *file = dwarf ?: image->debug.elf ? &image->debug : &image->code;
 	int err = 0;
 
 	if (image_ref__is_core_kernel(ref))
@@ -79,7 +67,7 @@ static int load(struct loaded_image *image, const struct search_paths *paths,
 	    image_file__open_debug(&image->debug, paths, ref, &image->code) == -ENOMEM)
 		return -ENOMEM;
 
-	struct image_file *dwarf = own_dwarf ? &image->code : &image->debug;
+	struct elf_file *dwarf = own_dwarf ? &image->code : &image->debug;
 	bool has_dwarf = elf__has_dwarf(dwarf->elf);
 
 	image->state = has_dwarf && !wants_dwarf ? IMAGE_HAS_DEBUG_INFO : IMAGE_NO_DEBUG_INFO;
@@ -108,18 +96,9 @@ void loaded_image__exit(struct loaded_image *image)
 	symbol_table__exit(&image->symbols);
 	symbol_table__exit(&image->stubs);
 	array__exit(&image->segments);
-	image_file__close(&image->mini);
-	image_file__close(&image->debug);
-	image_file__close(&image->code);
-}
-
-u64 loaded_image__address(const struct loaded_image *image, u64 offset)
-{
-	array__for_each(segment, &image->segments) {
-		if (offset - segment->offset < segment->size)
-			return offset - segment->offset + segment->address;
-	}
-	return NO_ADDRESS;
+	elf_file__close(&image->mini);
+	elf_file__close(&image->debug);
+	elf_file__close(&image->code);
 }
 
 int loaded_image__address_in(struct loaded_image *image, const char *symbol, u32 distance,

@@ -3,34 +3,25 @@
 #ifndef FLAME_SYMBOLS_LOADED_IMAGE_H
 #define FLAME_SYMBOLS_LOADED_IMAGE_H
 
+#include "elf/segments.h"
 #include "symbols/debug_info.h"
 #include "symbols/symbol_table.h"
 #include "symbols/symbolizer.h"
 
-#define NO_ADDRESS UINT64_MAX
-
-struct segment {
-	u64 offset, size, address;
-};
-
 /* What could not be found is empty. Addresses are those that the file was linked at. */
 struct loaded_image {
 	enum image_state state;
-	struct image_file code, debug, mini;
-	ARRAY(struct segment) segments;
+	struct elf_file code, debug, mini;
+	struct segments segments;
 	u64 kernel_text; /* the address of _text in vmlinux, or NO_ADDRESS */
 	struct symbol_table symbols, stubs;
 	struct debug_info info;
 };
 
-/* Returns 0 or -ENOMEM. loaded_image__exit() is safe after either, keeps ->state, and may be
- * repeated. */
+/* Returns 0 or -ENOMEM. The exit is safe after either, keeps ->state, and may be repeated. */
 int loaded_image__init(struct loaded_image *image, const struct search_paths *paths,
 		       const struct image_ref *ref, bool inlines, bool lines);
 void loaded_image__exit(struct loaded_image *image);
-
-/* The address of a file offset, or NO_ADDRESS. */
-u64 loaded_image__address(const struct loaded_image *image, u64 offset);
 
 /* Sets *@address to that of @distance bytes into @symbol, or NO_ADDRESS. Returns 0 or -ENOMEM. */
 int loaded_image__address_in(struct loaded_image *image, const char *symbol, u32 distance,

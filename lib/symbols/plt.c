@@ -5,7 +5,7 @@
  */
 #include <endian.h>
 
-#include "symbols/elf_file.h"
+#include "elf/sections.h"
 #include "symbols/symbol_table.h"
 
 struct stub {

@@ -10,13 +10,13 @@
 /* perf stores an id in 20 bytes: a longer one is cut, and old versions pad a shorter one. */
 #define PERF_BUILD_ID_DIGITS 40
 
-void search__init(struct search *search, struct image_file *file, const struct search_paths *paths,
+void search__init(struct search *search, struct elf_file *file, const struct search_paths *paths,
 		  const char *build_id, s32 pid)
 {
 	bool has_symfs = paths->symfs && *paths->symfs;
 	const char **root = search->roots;
 
-	*file = (struct image_file){};
+	*file = (struct elf_file){};
 	*search = (struct search){ .file = file, .paths = paths, .result = -ENOENT };
 	snprintf(search->build_id, sizeof(search->build_id), "%s", build_id);
 	if (has_symfs)
@@ -55,7 +55,7 @@ void search__consider(struct search *search, int err)
 	else if (!search->suits || search->suits(search, search->file->elf))
 		search->result = 0;
 	if (search->result)
-		image_file__close(search->file);
+		elf_file__close(search->file);
 }
 
 static bool PRINTF(2, 0) format_path(char path[PATH_MAX], const char *format, va_list arguments)

@@ -3,12 +3,13 @@
 #ifndef FLAME_SYMBOLS_SEARCH_H
 #define FLAME_SYMBOLS_SEARCH_H
 
-#include "symbols/elf_file.h"
+#include "elf/build_id.h"
+#include "symbols/image_file.h"
 
 #define DEBUG_DIR "/usr/lib/debug"
 
 struct search {
-	struct image_file *file; /* receives the result */
+	struct elf_file *file; /* receives the result */
 	const struct search_paths *paths;
 	char build_id[BUILD_ID_TEXT_SIZE]; /* what the file must have; empty for any */
 	bool (*suits)(const struct search *search, Elf *elf); /* a further test, or NULL */
@@ -19,7 +20,7 @@ struct search {
 };
 
 /* @pid is a process whose root is worth a look, or 0. */
-void search__init(struct search *search, struct image_file *file, const struct search_paths *paths,
+void search__init(struct search *search, struct elf_file *file, const struct search_paths *paths,
 		  const char *build_id, s32 pid);
 
 /* The functions that follow do nothing once this is true. */
@@ -54,8 +55,8 @@ bool image_ref__is_core_kernel(const struct image_ref *ref);
 int path__undeleted_length(const char *path);
 
 /* The file that dwz moved the shared DWARF of @debug to. @link is the section that names it. */
-int image_file__open_alt(struct image_file *file, const struct search_paths *paths,
-			 const struct image_ref *ref, const struct image_file *debug,
+int image_file__open_alt(struct elf_file *file, const struct search_paths *paths,
+			 const struct image_ref *ref, const struct elf_file *debug,
 			 const Elf_Data *link);
 
 #endif

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "symbols/die_name.h"
-#include "symbols/elf_file.h"
+#include "elf/elf_file.h"
 
 #define MAX_DEPTH 1024
 
@@ -257,7 +257,7 @@ static int to_split_unit(const struct walk *walk, Dwarf_Die *top)
 {
 	const char *name = string_of(top, DW_AT_dwo_name) ?: string_of(top, DW_AT_GNU_dwo_name);
 	char path[PATH_MAX];
-	struct image_file file;
+	struct elf_file file;
 	Dwarf_Die split;
 
 	if (!name || (name[0] != '/' && !walk->directory) ||
@@ -268,7 +268,7 @@ static int to_split_unit(const struct walk *walk, Dwarf_Die *top)
 	int err = elf_file__open(&file, path);
 	bool usable = !err && !file.inflates_too_far;
 
-	image_file__close(&file);
+	elf_file__close(&file);
 	if (usable && !dwarf_cu_info(top->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL) &&
 	    split.addr)
 		*top = split;

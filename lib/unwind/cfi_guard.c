@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "symbols/elf_file.h"
+#include "elf/elf_file.h"
+#include "elf/sections.h"
 
 enum verdict {
 	UNCHECKED,
@@ -116,7 +117,7 @@ int cfi_guard__init_eh_frame(struct cfi_guard *guard, Elf *file)
 	Elf_Data *contents = find_eh_frame(guard, file);
 
 	if (!contents)
-		return errno == ENOMEM ? -ENOMEM : 0;
+		return libelf__error(0);
 	if (guard->nr_pairs && !(guard->verdicts = calloc(guard->nr_pairs, 1)))
 		return -ENOMEM;
 	guard->section.data = *contents;

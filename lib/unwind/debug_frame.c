@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "symbols/elf_file.h"
+#include "elf/sections.h"
 #include "unwind/debug_frame.h"
 
 static Elf_Data *inflated_contents(Elf *file)

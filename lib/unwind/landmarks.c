@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <gelf.h>
 
-#include "symbols/elf_file.h"
+#include "elf/sections.h"
 #include "unwind/landmarks.h"
 
 /* Enough for glibc's and musl's loaders to make their last call. */

@@ -3,6 +3,7 @@
 #include <gelf.h>
 
 #include "base/table.h"
+#include "elf/segments.h"
 #include "unwind/debug_frame.h"
 #include "unwind/landmarks.h"
 #include "unwind/rule.h"
@@ -18,7 +19,7 @@ struct unwind_table {
 	Elf *code;
 	const char *bytes; /* of the whole file */
 	size_t size;
-	ARRAY(GElf_Phdr) segments;
+	struct segments segments;
 	struct landmarks landmarks;
 
 	Dwarf_CFI *eh_frame;
@@ -33,17 +34,6 @@ struct unwind_table {
 };
 
 static const struct unwind_rule frame_pointer_rule = { .kind = RULE_FRAME_POINTER };
-
-static int read_segments(struct unwind_table *table)
-{
-	GElf_Phdr segment;
-
-	for (int i = 0; gelf_getphdr(table->code, i, &segment); i++) {
-		if (segment.p_type == PT_LOAD && array__push(&table->segments, segment) < 0)
-			return -ENOMEM;
-	}
-	return 0;
-}
 
 struct unwind_table *unwind_table__new(const struct unwind_arch *arch, Elf *code,
 				       Elf *(*open_debug)(void *context), void *context)
@@ -60,7 +50,7 @@ struct unwind_table *unwind_table__new(const struct unwind_arch *arch, Elf *code
 		return table;
 	table->bytes = elf_rawfile(code, &table->size);
 	table->eh_frame = dwarf_getcfi_elf(code);
-	if (read_segments(table) || landmarks__init(&table->landmarks, code) ||
+	if (segments__read(&table->segments, code) || landmarks__init(&table->landmarks, code) ||
 	    cfi_guard__init_eh_frame(&table->eh_guard, code)) {
 		unwind_table__free(table);
 		return NULL;
@@ -81,17 +71,6 @@ void unwind_table__free(struct unwind_table *table)
 	table__exit(&table->rules);
 	arena__exit(&table->arena);
 	free(table);
-}
-
-static bool find_address(const struct unwind_table *table, u64 offset, u64 *address)
-{
-	array__for_each(segment, &table->segments) {
-		if (offset - segment->p_offset < segment->p_filesz) {
-			*address = offset - segment->p_offset + segment->p_vaddr;
-			return true;
-		}
-	}
-	return false;
 }
 
 static bool has_code(const struct unwind_table *table, u64 offset, struct machine_code code)
@@ -198,9 +177,9 @@ static int find_rule(struct unwind_table *table, u64 offset, u64 address, struct
 const struct unwind_rule *unwind_table__rule(struct unwind_table *table, u64 offset)
 {
 	struct shared_rule found = { 0 };
-	u64 address;
+	u64 address = table ? segments__address(&table->segments, offset) : NO_ADDRESS;
 
-	if (!table || !find_address(table, offset, &address))
+	if (address == NO_ADDRESS)
 		return &frame_pointer_rule;
 	if (find_rule(table, offset, address, &found.key) == -ENOMEM)
 		return NULL;

@@ -5,7 +5,7 @@
 
 #include "profile/profile.h"
 #include "records.h"
-#include "symbols/elf_file.h"
+#include "elf/build_id.h"
 
 /* Of a feature that is one string; NULL if it is not there. */
 const char *header__string(const struct recording *recording, enum feature feature);

@@ -7,7 +7,7 @@
 struct code {
 	const struct search_paths *paths;
 	struct image_ref ref;
-	struct image_file file, debug;
+	struct elf_file file, debug;
 	struct unwind_table *rules;
 	u64 inode;
 	bool ambiguous;
@@ -79,14 +79,14 @@ static int add_mapped(struct images *images, const struct origin *origin,
 		.kind = IMAGE_USER,
 		.pid = origin->sample->pid,
 	};
-	struct image_file file = {};
+	struct elf_file file = {};
 	int error = listed_ids__find(&images->listed, images->recording, ref.path, build_id) ?:
 			    image_file__open(&file, images->paths, &ref);
 
 	/* That keeps apart the files that two containers have under one path. */
 	if (!error && !*ref.build_id && ref.path[0] == '/')
 		elf__build_id(file.elf, build_id);
-	image_file__close(&file);
+	elf_file__close(&file);
 	if (error)
 		return error == -ENOMEM ? error : 0;
 
@@ -198,8 +198,8 @@ void images__exit(struct images *images)
 			continue;
 		if (code->rules)
 			unwind_table__free(code->rules);
-		image_file__close(&code->debug);
-		image_file__close(&code->file);
+		elf_file__close(&code->debug);
+		elf_file__close(&code->file);
 	}
 	array__exit(&images->code);
 	listed_ids__exit(&images->listed);

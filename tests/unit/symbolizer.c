@@ -9,7 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "symbols/elf_file.h"
+#include "elf/build_id.h"
+#include "elf/sections.h"
 #include "symbols/symbolizer.h"
 #include "symbols/work_pool.h"
 #include "test.h"
@@ -107,7 +108,7 @@ static __attribute__((noinline)) u64 outer(void)
 
 static bool is_built_with_dwarf(const struct run *run)
 {
-	struct image_file file CLEANUP(image_file__close) = {};
+	struct elf_file file CLEANUP(elf_file__close) = {};
 
 	return !elf_file__open(&file, run->self) && elf__has_dwarf(file.elf);
 }
@@ -269,7 +270,7 @@ TEST(our_own_vdso_stands_in_only_for_the_same_one)
 {
 	struct image_ref ref = { .path = "[vdso]", .build_id = "" };
 	struct search_paths here = { .same_machine = true }, elsewhere = {};
-	struct image_file file CLEANUP(image_file__close) = {};
+	struct elf_file file CLEANUP(elf_file__close) = {};
 	char id[BUILD_ID_TEXT_SIZE];
 
 	CU_ASSERT_EQUAL(image_file__open(&file, &elsewhere, &ref), -ENOENT);
@@ -279,10 +280,10 @@ TEST(our_own_vdso_stands_in_only_for_the_same_one)
 	}
 	CU_ASSERT_EQUAL_FATAL(image_file__open(&file, &here, &ref), 0);
 	elf__build_id(file.elf, id);
-	image_file__close(&file);
+	elf_file__close(&file);
 	ref.build_id = id;
 	CU_ASSERT_EQUAL(image_file__open(&file, &elsewhere, &ref), *id ? 0 : -ENOENT);
-	image_file__close(&file);
+	elf_file__close(&file);
 	ref.build_id = "0123456789abcdef";
 	CU_ASSERT_EQUAL(image_file__open(&file, &here, &ref), -ENOENT);
 }

@@ -1,19 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "symbols/elf_file.h"
+#include "elf/elf_file.h"
 
-#include <elfutils/libdwelf.h>
 #include <elfutils/libdwfl.h>
 #include <fcntl.h>
 #include <linux/magic.h>
 #include <lzma.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/param.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
 #include "base/outbuf.h"
+#include "elf/sections.h"
 #include "symbols/inflation.h"
 
 #define MAX_MINI_DEBUG_INFO (256 << 20)
@@ -43,7 +44,7 @@ static void set_version(void)
 	elf_version(EV_CURRENT);
 }
 
-static void start_libelf(void)
+void libelf__start(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 
@@ -51,16 +52,15 @@ static void start_libelf(void)
 	errno = 0;
 }
 
-/* libelf's own error numbers are private, so errno has to tell a lack of memory. */
-static int give_up(struct image_file *file)
+static int give_up(struct elf_file *file)
 {
-	int err = errno == ENOMEM ? -ENOMEM : -ENOENT;
+	int err = libelf__error(-ENOENT);
 
-	image_file__close(file);
+	elf_file__close(file);
 	return err;
 }
 
-static bool limit_inflation(struct image_file *file, u64 allowance)
+static bool limit_inflation(struct elf_file *file, u64 allowance)
 {
 	int hidden = inflation__limit(file->elf, allowance);
 
@@ -68,14 +68,14 @@ static bool limit_inflation(struct image_file *file, u64 allowance)
 	return hidden >= 0;
 }
 
-int elf_file__open(struct image_file *file, const char *path)
+int elf_file__open(struct elf_file *file, const char *path)
 {
 	int fd = open_plain_file(path);
 
-	*file = (struct image_file){};
+	*file = (struct elf_file){};
 	if (fd < 0)
 		return fd;
-	start_libelf();
+	libelf__start();
 	file->path = strdup(path);
 	file->elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
 
@@ -89,24 +89,24 @@ int elf_file__open(struct image_file *file, const char *path)
 	return err;
 }
 
-int elf_file__adopt(struct image_file *file, void *memory, size_t size)
+int elf_file__adopt(struct elf_file *file, void *memory, size_t size)
 {
-	start_libelf();
-	*file = (struct image_file){ .elf = elf_memory(memory, size), .memory = memory };
+	libelf__start();
+	*file = (struct elf_file){ .elf = elf_memory(memory, size), .memory = memory };
 	/* Its size earns it nothing, as it may have been inflated itself. */
 	if (elf_kind(file->elf) == ELF_K_ELF && limit_inflation(file, inflation__allowance(0)))
 		return 0;
 	return give_up(file);
 }
 
-int elf_file__open_mini(struct image_file *file, Elf *code)
+int elf_file__open_mini(struct elf_file *file, Elf *code)
 {
 	GElf_Shdr header;
 	Elf_Data *packed = elf_rawdata(elf__find_section(code, ".gnu_debugdata", &header), NULL);
 	struct outbuf out = { .fd = OUTBUF_MEMORY };
 	const size_t step = 1 << 16;
 
-	*file = (struct image_file){};
+	*file = (struct elf_file){};
 	if (!packed)
 		return -ENOENT;
 
@@ -134,7 +134,7 @@ static int find_nothing(Dwfl_Module *module UNUSED, void **data UNUSED, const ch
 	return -1;
 }
 
-int elf_file__relocate(struct image_file *file)
+int elf_file__relocate(struct elf_file *file)
 {
 	static const Dwfl_Callbacks callbacks = {
 		.find_debuginfo = find_nothing,
@@ -157,7 +157,7 @@ int elf_file__relocate(struct image_file *file)
 	else if (!dwfl_report_end(dwfl, NULL, NULL))
 		dwarf = dwfl_module_getdwarf(module, &bias);
 	if (!dwarf) {
-		int err = errno == ENOMEM ? -ENOMEM : -ENOENT;
+		int err = libelf__error(-ENOENT);
 
 		dwfl_end(dwfl);
 		return err;
@@ -168,7 +168,7 @@ int elf_file__relocate(struct image_file *file)
 	return 0;
 }
 
-void image_file__close(struct image_file *file)
+void elf_file__close(struct elf_file *file)
 {
 	if (file->dwfl)
 		dwfl_end(file->dwfl);
@@ -176,57 +176,5 @@ void image_file__close(struct image_file *file)
 		elf_end(file->elf);
 	free(file->path);
 	free(file->memory);
-	*file = (struct image_file){};
-}
-
-const char *elf__section_name(Elf *elf, Elf_Scn *section, GElf_Shdr *header)
-{
-	const char *name = NULL;
-	size_t names;
-
-	if (!gelf_getshdr(section, header))
-		*header = (GElf_Shdr){};
-	else if (!elf_getshdrstrndx(elf, &names))
-		name = elf_strptr(elf, names, header->sh_name);
-	return name ?: "";
-}
-
-Elf_Scn *elf__find_section(Elf *elf, const char *name, GElf_Shdr *header)
-{
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-		if (!strcmp(elf__section_name(elf, section, header), name) &&
-		    header->sh_type != SHT_NOBITS && header->sh_size)
-			return section;
-	}
-	return NULL;
-}
-
-bool elf__has_dwarf(Elf *elf)
-{
-	GElf_Shdr header;
-
-	return elf__find_section(elf, ".debug_info", &header) ||
-	       elf__find_section(elf, ".zdebug_info", &header);
-}
-
-bool elf__has_symtab(Elf *elf)
-{
-	GElf_Shdr header;
-
-	return elf__find_section(elf, ".symtab", &header);
-}
-
-void build_id__format(char text[BUILD_ID_TEXT_SIZE], const void *bytes, size_t size)
-{
-	text[0] = 0;
-	for (size_t i = 0; size <= BUILD_ID_TEXT_SIZE / 2 && i < size; i++)
-		snprintf(text + 2 * i, 3, "%02x", ((const u8 *)bytes)[i]);
-}
-
-void elf__build_id(Elf *elf, char text[BUILD_ID_TEXT_SIZE])
-{
-	const void *bytes = NULL;
-	ssize_t size = dwelf_elf_gnu_build_id(elf, &bytes);
-
-	build_id__format(text, bytes, size > 0 ? size : 0);
+	*file = (struct elf_file){};
 }

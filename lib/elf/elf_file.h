@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Opens one ELF file, whose name and content are not to be trusted. */
+#ifndef FLAME_ELF_ELF_FILE_H
+#define FLAME_ELF_ELF_FILE_H
+
+#include <errno.h>
+#include <libelf.h>
+
+#include "base/types.h"
+
+struct elf_file {
+	Elf *elf; /* holds no descriptor */
+	char *path; /* where it was found; NULL if it came from memory */
+	void *memory; /* what such a file is read from */
+	struct Dwfl *dwfl; /* the owner of ->elf, for a module that was relocated */
+	bool inflates_too_far; /* some sections were hidden, see inflation.h */
+};
+
+/* Call before elf_begin(). It clears errno. */
+void libelf__start(void);
+
+/*
+ * For a call to libelf or libdw that failed, and before which errno was cleared: -ENOMEM,
+ * or @otherwise. Their own error numbers are private.
+ */
+static inline int libelf__error(int otherwise)
+{
+	return errno == ENOMEM ? -ENOMEM : otherwise;
+}
+
+/*
+ * A descriptor for reading, or -ENOENT. What is not a plain file with content,
+ * such as a FIFO, a device or an attribute in sysfs, is never opened.
+ */
+int open_plain_file(const char *path);
+
+/* These return 0, -ENOENT (also for what is not ELF) or -ENOMEM. */
+int elf_file__open(struct elf_file *file, const char *path);
+
+/* Takes over @memory, which is from malloc(). */
+int elf_file__adopt(struct elf_file *file, void *memory, size_t size);
+
+/* The symbols that @code keeps in .gnu_debugdata (MiniDebugInfo). */
+int elf_file__open_mini(struct elf_file *file, Elf *code);
+
+/* Gives the sections of a kernel module addresses, and applies them to its DWARF. */
+int elf_file__relocate(struct elf_file *file);
+
+/* Safe on all zeros, and after a failed open. */
+void elf_file__close(struct elf_file *file);
+
+#endif
