@@ -4,7 +4,7 @@
 #include <fnmatch.h>
 
 #include "input/perf_names.h"
-#include "symbols/demangle.h"
+#include "base/demangle.h"
 
 /* Addresses differ from process to process, so the lines seen are forgotten now and then. */
 #define MAX_FRAME_BYTES (64 << 20)

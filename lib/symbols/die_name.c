@@ -3,7 +3,7 @@
 
 #include <dwarf.h>
 
-#include "symbols/demangle.h"
+#include "base/demangle.h"
 
 /* Both are far above real use, and end the loops that a corrupt file can hold. */
 #define MAX_REFERENCES 16

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "symbols/symbol_table.h"
 
-#include "symbols/demangle.h"
+#include "base/demangle.h"
 
 #define AMBIGUOUS UINT64_MAX
 /* Symbols nest two or three deep. This bounds the work that a hostile file can cause. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "symbols/symbolizer.h"
 
-#include "symbols/demangle.h"
+#include "base/demangle.h"
 #include "symbols/image_job.h"
 
 /* An open file is a few mappings, of which a process may have only so many. */

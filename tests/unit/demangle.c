@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <stdio.h>
 
-#include "symbols/demangle.h"
+#include "base/demangle.h"
 #include "test.h"
 
 static void check(const char *symbol, const char *expected)

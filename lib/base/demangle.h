@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Makes C++, Rust and OCaml symbols readable. */
-#ifndef FLAME_SYMBOLS_DEMANGLE_H
-#define FLAME_SYMBOLS_DEMANGLE_H
+#ifndef FLAME_BASE_DEMANGLE_H
+#define FLAME_BASE_DEMANGLE_H
 
 #include "base/outbuf.h"
 

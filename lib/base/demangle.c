@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "symbols/demangle.h"
+#include "base/demangle.h"
 
 #include <libiberty/demangle.h>
 #include <libiberty/safe-ctype.h>
