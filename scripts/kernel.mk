@@ -25,8 +25,8 @@ KERNEL_MAKE = env -u CFLAGS -u CPPFLAGS -u LDFLAGS -u DESTDIR -u prefix -u O -u 
 $(O)/linux/Makefile:
 	$(call say,UNPACK,$(KERNEL_TARBALL))$(call unpack_kernel,$(KERNEL_TARBALL),$(@D))
 
-SYSTEM_LIBPERF := $(if $(KSRC),,$(shell $(PKG_CONFIG) --exists libperf 2>/dev/null && \
-	$(CC) $(CPPFLAGS) -E -include perf/perf_dlfilter.h -xc /dev/null >/dev/null 2>&1 && echo yes))
+SYSTEM_LIBPERF := $(if $(KSRC),,$(shell flags=$$($(PKG_CONFIG) --cflags libperf 2>/dev/null) && \
+	$(CC) $(CPPFLAGS) $$flags -E -include perf/perf_dlfilter.h -xc /dev/null >/dev/null 2>&1 && echo yes))
 
 ifdef SYSTEM_LIBPERF
 LIBPERF_CPPFLAGS := $(shell $(PKG_CONFIG) --cflags libperf)

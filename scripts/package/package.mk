@@ -22,8 +22,9 @@ rpm: dist
 		$(if $(wildcard /etc/debian_version),--nodeps) \
 		--define '_topdir $(abspath $(O))/rpm' perf-flame.spec)
 
-check-packages: check-deps deb rpm
-	$(call say,TEST,packages)$(call run_tests,$(PACKAGE_TESTS),$(PERF))
+check-packages: check-deps deb rpm | $(KERNEL_TREE)/Makefile
+	$(call say,TEST,packages)$(call run_tests,$(PACKAGE_TESTS),$(PERF),\
+		KERNEL_TREE=$(abspath $(KERNEL_TREE)))
 
 check-all: check-packages
 

@@ -54,6 +54,21 @@ scenario("make install puts each file in its place, and uninstall takes all away
   assert.deepEqual(filesUnder(box, root), []);
 });
 
+scenario("a system's libperf is used in place of kernel source", (box) => {
+  const tools = `${process.env.KERNEL_TREE}/tools`;
+  const system = box.path("system");
+  fs.mkdirSync(system);
+  make(box, "-C", `${tools}/lib/perf`, `OUTPUT=${system}/`, `prefix=${system}`, "libdir_relative=lib",
+    "install_lib", "install_headers", "install_pkgconfig");
+  fs.copyFileSync(`${tools}/perf/include/perf/perf_dlfilter.h`, `${system}/include/perf/perf_dlfilter.h`);
+  make(box, "-C", ROOT, `O=${box.path("build")}`, "KERNEL_TARBALL=", "CFLAGS=-O0",
+    `PKG_CONFIG=pkg-config --with-path=${system}/lib/pkgconfig`, `LDFLAGS=-Wl,-rpath,${system}/lib`);
+
+  assert.match(box.output(["readelf", "-d", "build/perf-flame"]), /NEEDED.*libperf\.so/);
+  const program = box.compile("tree.c");
+  assert.match(box.output(["build/perf-flame", "-e", "cpu-clock", "--format=folded", "-o", "-", "--", program]), /;main;/);
+});
+
 scenario("the Debian package is clean under lintian", (box) => {
   need("lintian");
   const { status, stdout } = box.run(["lintian", "--fail-on", "error,warning", only(box, "deb/*.changes")]);
