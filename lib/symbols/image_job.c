@@ -156,6 +156,12 @@ static void run_resolve(struct work *task)
 {
 	struct image_job *job = task__owner(task, struct image_job, resolve);
 
+	/* What one process does not lead to, another may. */
+	if (job->sampled_pid != job->ref.pid && job->image.state != IMAGE_HAS_DEBUG_INFO) {
+		loaded_image__exit(&job->image);
+		job->ref.pid = job->sampled_pid;
+		job->prefetched = false;
+	}
 	if (!job->prefetched)
 		load(job);
 	job->trust_hints = job->ref.kind != IMAGE_USER || !job->image.symbols.nr;
@@ -207,6 +213,7 @@ struct image_job *image_job__new(struct job_context *context, const struct image
 	*job = (struct image_job){
 		.context = context,
 		.ref = *ref,
+		.sampled_pid = ref->pid,
 		.image.state = IMAGE_NOT_FOUND,
 		.load.run = run_load,
 		.resolve.run = run_resolve,

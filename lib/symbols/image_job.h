@@ -31,6 +31,7 @@ struct batch_job {
 struct image_job {
 	struct job_context *context;
 	struct image_ref ref; /* its strings follow the struct */
+	s32 sampled_pid; /* the caller may set another than ->ref has, until it resolves */
 	struct loaded_image image;
 	int error;
 

@@ -6,11 +6,14 @@
 
 /* An open file is a few mappings, of which a process may have only so many. */
 #define MAX_PREFETCHED 1024
+/* More would not be done by the time that they are added. */
+#define MAX_EXPECTED 16
 
 struct symbolizer {
 	struct job_context context;
 	ARRAY(struct image_job *) jobs; /* by image */
-	u32 nr_prefetched;
+	struct image_job *expected[MAX_EXPECTED]; /* not yet added */
+	u32 nr_expected, nr_prefetched;
 };
 
 /* The frame that a scope was inlined into, when @function is the outermost. */
@@ -59,6 +62,8 @@ void symbolizer__free(struct symbolizer *symbolizer)
 	array__for_each(job, &symbolizer->jobs)
 		image_job__free(*job);
 	array__exit(&symbolizer->jobs);
+	for (u32 i = 0; i < symbolizer->nr_expected; i++)
+		image_job__free(symbolizer->expected[i]);
 	string_pool__exit(&symbolizer->context.hinted_symbols);
 	array__exit(&symbolizer->context.hints);
 	free(symbolizer);
@@ -69,6 +74,32 @@ static struct image_job *job_of(const struct symbolizer *symbolizer, image_id im
 	return image < symbolizer->jobs.nr ? symbolizer->jobs.at[image] : NULL;
 }
 
+static struct image_job **find_expected(struct symbolizer *symbolizer, const struct image_ref *ref)
+{
+	for (u32 i = 0; i < symbolizer->nr_expected; i++) {
+		const struct image_ref *other = &symbolizer->expected[i]->ref;
+
+		if (other->kind == ref->kind && !strcmp(other->path, ref->path) &&
+		    !strcmp(other->build_id, ref->build_id))
+			return &symbolizer->expected[i];
+	}
+	return NULL;
+}
+
+int symbolizer__expect(struct symbolizer *symbolizer, const struct image_ref *ref)
+{
+	if (symbolizer->nr_expected == MAX_EXPECTED || find_expected(symbolizer, ref))
+		return 0;
+
+	struct image_job *job = image_job__new(&symbolizer->context, ref);
+
+	if (!job)
+		return -ENOMEM;
+	symbolizer->expected[symbolizer->nr_expected++] = job;
+	image_job__prefetch(job);
+	return 0;
+}
+
 int symbolizer__add_image(struct symbolizer *symbolizer, image_id image,
 			  const struct image_ref *ref)
 {
@@ -76,6 +107,15 @@ int symbolizer__add_image(struct symbolizer *symbolizer, image_id image,
 		return 0;
 	if (image >= symbolizer->jobs.nr && array__resize(&symbolizer->jobs, (size_t)image + 1))
 		return -ENOMEM;
+
+	struct image_job **expected = find_expected(symbolizer, ref);
+
+	if (expected) {
+		symbolizer->jobs.at[image] = *expected;
+		(*expected)->sampled_pid = ref->pid;
+		*expected = symbolizer->expected[--symbolizer->nr_expected];
+		return 0;
+	}
 
 	struct image_job *job = image_job__new(&symbolizer->context, ref);
 

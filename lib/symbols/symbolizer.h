@@ -27,6 +27,9 @@ struct symbolizer *symbolizer__new(const struct search_paths *paths, bool inline
 /* Takes some milliseconds per large file, so it is best left until the result is out. */
 void symbolizer__free(struct symbolizer *symbolizer);
 
+/* Starts early on an image that is going to be added. @ref is copied. Returns 0 or -ENOMEM. */
+int symbolizer__expect(struct symbolizer *symbolizer, const struct image_ref *ref);
+
 /* Once per image that is code; @ref is copied. Returns 0 or -ENOMEM. */
 int symbolizer__add_image(struct symbolizer *symbolizer, image_id image,
 			  const struct image_ref *ref);

@@ -106,6 +106,10 @@ int folder__fold(struct folder *folder, const struct perf_dlfilter_sample *sampl
 
 	if (!source || tasks__identify(&folder->tasks, &origin))
 		return -ENOMEM;
+	/* A first sample is mostly the kernel's, and perf then takes long to read kallsyms. */
+	if (unlikely(!folder->nr_samples) && folder->folds_early &&
+	    images__expect(&folder->images, &folder->tasks.pending))
+		return -ENOMEM;
 
 	int stack = stacks__read(&folder->stacks, &source->recipe, &origin, &placed.flaw);
 	int labels =

@@ -63,6 +63,13 @@ void listed_ids__exit(struct listed_ids *listed)
 	array__exit(&listed->ids);
 }
 
+bool header__lists_idle_files(const struct recording *recording)
+{
+	struct bytes words = recording->features[FEATURE_CMDLINE];
+
+	return words.at && memmem(words.at, bytes__left(&words), "--buildid-a", 11);
+}
+
 u32 header__lbr_depth(const struct recording *recording)
 {
 	struct bytes caps = recording->features[FEATURE_CPU_PMU_CAPS];

@@ -27,6 +27,9 @@ int listed_ids__find(struct listed_ids *listed, const struct recording *recordin
 		     char text[BUILD_ID_TEXT_SIZE]);
 void listed_ids__exit(struct listed_ids *listed);
 
+/* Whether the build ids are also of files that have no samples, as with --buildid-all. */
+bool header__lists_idle_files(const struct recording *recording);
+
 /* How many calls the CPU's branch records hold. */
 u32 header__lbr_depth(const struct recording *recording);
 

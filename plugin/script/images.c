@@ -101,6 +101,26 @@ static int add_mapped(struct images *images, const struct origin *origin,
 	return image;
 }
 
+int images__expect(struct images *images, const change_list *changes)
+{
+	if (header__lists_idle_files(images->recording))
+		return 0;
+	array__for_each(change, changes) {
+		char build_id[BUILD_ID_TEXT_SIZE];
+		struct image_ref ref = { .build_id = build_id,
+					 .kind = IMAGE_USER,
+					 .pid = change->pid };
+
+		if (change->kind != CHANGE_MAP || !change->mapping.path)
+			continue;
+		ref.path = change->mapping.path;
+		if (listed_ids__find(&images->listed, images->recording, ref.path, build_id) ||
+		    (*build_id && symbolizer__expect(images->symbolizer, &ref)))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
 bool images__is_ambiguous(const struct images *images, image_id image)
 {
 	return image < images->code.nr && images->code.at[image] &&

@@ -52,6 +52,12 @@ int images__find(struct images *images, const struct origin *origin, u64 address
 int images__find_mapped(struct images *images, const struct origin *origin,
 			const struct mapping *mapping);
 
+/*
+ * Starts on the debug info of the files that @changes are going to map, if the header says
+ * that they have samples. Returns 0 or -ENOMEM.
+ */
+int images__expect(struct images *images, const change_list *changes);
+
 /* Whether several files ran under its path, and the recording does not tell them apart. */
 bool images__is_ambiguous(const struct images *images, image_id image);
 

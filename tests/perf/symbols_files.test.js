@@ -9,7 +9,7 @@ import os from "node:os";
 import path from "node:path";
 import { text } from "node:stream/consumers";
 import { atMark, copy, idPath, INLINED, inspect, sampleAt, source, stacksOf, WITH_LINES } from "./binaries.js";
-import { need, PERF, scenario, skip } from "./harness.js";
+import { hex, need, PERF, scenario, skip, word } from "./harness.js";
 
 const SYMFS = { perfArgs: ["--symfs", "root"] };
 
@@ -100,6 +100,20 @@ scenario("a file that only a running container has is found, with its debug file
     const here = { pid: child.pid, header: `hostname=${os.hostname()} osrelease=${os.release()}` };
     assert.equal(atMark(box, app, [], here), INLINED);
     assert.equal(atMark(box, { ...app, id: undefined }, [], here), INLINED);
+
+    // The work on a file starts with the first process that maps it, which may be gone.
+    const map = `mmap2 path=${word(app.path)} start=0 size=0x100000`;
+    const data = box.synth(`
+      header ${here.header}
+      build-id path=${word(app.path)} id=${app.id}
+      event sample=callchain
+      comm name=0 pid=4000000 time=10
+      sample chain=u,0x900000
+      ${map} time=900000000
+      comm name=1 pid=${child.pid} time=900000001
+      ${map}
+      sample chain=u,${hex(app.offset(app.marks()[0]))}`);
+    assert.equal(stacksOf(box, data)[1], INLINED);
   } finally {
     child.stdin.end();
     await exit;
