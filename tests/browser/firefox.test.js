@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 import assert from 'node:assert/strict';
 import { pathToFileURL } from 'node:url';
-import { firefox } from 'playwright-core';
+import playwright from 'playwright-core';
 import { scenario, skip } from '../perf/harness.js';
 import { findProgram } from './chromium.js';
 import { PLAIN, svgOfFolded } from './inputs.js';
@@ -10,8 +10,9 @@ import { Viewer } from './viewer.js';
 scenario('Firefox zooms, searches, goes back and reloads', async (box) => {
 	const executablePath = findProgram('firefox-esr', 'firefox');
 	if (!executablePath) skip('firefox is not installed');
-	// This channel drives an unpatched Firefox, through WebDriver BiDi.
-	const browser = await firefox.launch({ channel: 'moz-firefox', executablePath });
+	// This drives an unpatched Firefox, through WebDriver BiDi. From 1.56 on, Playwright needs
+	// network.addDataCollector, which ESR 140 lacks.
+	const browser = await playwright._bidiFirefox.launch({ executablePath });
 	try {
 		const page = await browser.newPage({ viewport: { width: 1224, height: 700 } });
 		const viewer = new Viewer(page);
