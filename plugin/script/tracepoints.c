@@ -16,12 +16,13 @@
 
 #define WORD "[A-Za-z_][A-Za-z0-9_]*"
 #define NUMBER "[0-9]{1,5}"
+#define MORE_TYPE "( " WORD "| __attribute__\\(\\(" WORD "\\)\\)| ?\\*+)"
+#define DECLARATION WORD MORE_TYPE "* " WORD "(\\[[A-Za-z0-9_ ()+*]*\\])?"
+#define DYNAMIC_ARRAY WORD MORE_TYPE "+\\[\\] " WORD
 
 /* A field as the kernel writes it. */
-static const char field_pattern[] =
-	"^\tfield:" WORD "(\\(\\(" WORD "\\)\\))?( " WORD "(\\(\\(" WORD
-	"\\)\\))?| ?\\*+)*(\\[\\])? " WORD "(\\[[A-Za-z0-9_ ()+*]*\\])?;\toffset:" NUMBER
-	";\tsize:" NUMBER ";(\tsigned:[01];)?$";
+static const char field_pattern[] = "^\tfield:(" DECLARATION "|" DYNAMIC_ARRAY ");\toffset:" NUMBER
+				    ";\tsize:" NUMBER ";(\tsigned:[01];)?$";
 
 static void copy_line(char line[MAX_LINE], const char *start, const char *end)
 {

@@ -10,6 +10,12 @@
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
 
+/* libtraceevent loses a token at each __attribute__ of a field. */
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) /* NOLINT */
+{
+	return "leak:extend_token";
+}
+
 static void read_header(const struct recording *recording)
 {
 	struct profile profile CLEANUP(profile__exit);
@@ -20,6 +26,7 @@ static void read_header(const struct recording *recording)
 		header__describe(recording, &profile, (struct time_span){ 1, 2 });
 	listed_ids__find(&listed, recording, "[kernel.kallsyms]", build_id);
 	header__lbr_depth(recording);
+	header__lists_idle_files(recording);
 }
 
 static void read_fields(const struct recording *recording, const u8 *data, size_t size)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Tracepoint fields as weights and as root frames. Synthetic recordings only.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { FOLDED, small, smallApp } from './fixtures.js';
 import { assertRefused, COMMAND, scenario, word } from './harness.js';
 
@@ -146,3 +147,25 @@ scenario('on a live pipe a tracepoint is counted, and a field it cannot read is 
 	assert.deepEqual(box.folded(data, [], { pipe: true }), { 'app;main': 1 });
 	assertRefused(box.flame(data, ['--weight=bytes'], { pipe: true }), /pipe/);
 });
+
+for (const [type, isRead] of [
+	['const char __attribute__((user)) *', true],
+	['char[]', false],
+	['int f((x))', false],
+]) {
+	scenario(`a field of type ${type} costs no other field`, (box) => {
+		const app = smallApp(box);
+		const name = 'x'.repeat(40);
+		const data = box.synth(`
+      event name=a:b sample=callchain fields=u64:${name},u64:bytes
+      ${app.exec}
+      sample chain=${app.chain('main')} .bytes=5 .${name}=7`);
+		const original = `u64 ${name}`;
+		const field = name.slice(0, original.length - type.length - 1);
+		const text = fs.readFileSync(data, 'latin1').replace(original, `${type} ${field}`);
+		fs.writeFileSync(data, text, 'latin1');
+
+		assert.deepEqual(box.folded(data, ['--weight=bytes']), { 'app;main': 5 });
+		assert.equal(box.flame(data, [`--weight=${field}`]).status, isRead ? 0 : 1);
+	});
+}
