@@ -224,6 +224,43 @@ static u64 lowest_code(Elf *elf)
 	return lowest;
 }
 
+static struct byte_range section_bytes(Elf *elf, const char *kind)
+{
+	Elf_Data *data = elf_getdata(debug_sections__find(elf, kind), NULL);
+
+	if (!data || !data->d_buf)
+		return (struct byte_range){};
+	return (struct byte_range){ data->d_buf, (const u8 *)data->d_buf + data->d_size };
+}
+
+static struct line_sections line_sections(Elf *elf)
+{
+	return (struct line_sections){
+		.line = section_bytes(elf, "line"),
+		.line_str = section_bytes(elf, "line_str"),
+		.str = section_bytes(elf, "str"),
+		.big_endian = elf_getident(elf, NULL)[EI_DATA] == ELFDATA2MSB,
+	};
+}
+
+static int prepare(struct debug_info *info, Elf *elf, bool lines)
+{
+	const char *const kinds[] = { "abbrev",
+				      "addr",
+				      "aranges",
+				      "info",
+				      "line_str",
+				      "ranges",
+				      "rnglists",
+				      "str",
+				      "str_offsets",
+				      "types",
+				      lines ? "line" : NULL,
+				      NULL };
+
+	return debug_sections__prepare(elf, kinds, &info->inflated);
+}
+
 int debug_info__init(struct debug_info *info, const struct elf_file *file,
 		     const struct search_paths *paths, const struct image_ref *ref, bool lines)
 {
@@ -239,18 +276,17 @@ int debug_info__init(struct debug_info *info, const struct elf_file *file,
 	};
 	if (link)
 		err = image_file__open_alt(&info->alt, paths, ref, file, link) ?:
-			      dwarf_sections__prepare(info->alt.elf, false, &info->inflated);
+			      prepare(info, info->alt.elf, false);
 	if (!err)
-		err = dwarf_sections__prepare(file->elf, lines, &info->inflated) ?:
-			      debug_info__read(info, read_aranges, info);
+		err = prepare(info, file->elf, lines) ?: debug_info__read(info, read_aranges, info);
 	if (!err && !info->ranges.nr)
 		err = add_unlisted_units(info);
 	if (!err && info->ranges.nr) {
-		info->lines = dwarf_sections__lines(info->elf);
+		info->lines = line_sections(info->elf);
 		return 0;
 	}
 	debug_info__exit(info);
-	return err == -ENOMEM ? err : -ENOENT;
+	return err == -ENOMEM || err == -EFBIG ? err : -ENOENT;
 }
 
 void debug_info__exit(struct debug_info *info)
@@ -260,9 +296,7 @@ void debug_info__exit(struct debug_info *info)
 		dwarf_end(info->readers[i].alt);
 	}
 	elf_file__close(&info->alt);
-	array__for_each(bytes, &info->inflated)
-		free(*bytes);
-	array__exit(&info->inflated);
+	inflated__exit(&info->inflated);
 	array__exit(&info->ranges);
 	*info = (struct debug_info){};
 }

@@ -5,8 +5,9 @@
 
 #include <elfutils/libdw.h>
 
-#include "symbols/dwarf_sections.h"
+#include "elf/debug_sections.h"
 #include "symbols/image_file.h"
+#include "symbols/line_table.h"
 #include "symbols/work_pool.h"
 
 /* libdw fills caches without a lock, so each thread reads through a handle of its own. */
@@ -33,8 +34,8 @@ struct debug_info {
 };
 
 /*
- * Inflates what is needed of @file, which must outlive @info. Returns 0, -ENOENT
- * or -ENOMEM; debug_info__exit() is safe after each, and on all zeros.
+ * Inflates what is needed of @file, which must outlive @info. Returns 0, -ENOENT, -EFBIG if
+ * that is too much, or -ENOMEM. debug_info__exit() is safe after each, and on all zeros.
  */
 int debug_info__init(struct debug_info *info, const struct elf_file *file,
 		     const struct search_paths *paths, const struct image_ref *ref, bool lines);

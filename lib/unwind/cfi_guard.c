@@ -59,6 +59,12 @@ static bool read_header(struct cfi_guard *guard, const Elf_Data *data, u64 addre
 	return guard->nr_pairs <= (data->d_size - HEADER_TABLE) / PAIR_SIZE;
 }
 
+static Elf_Data *refuse(struct cfi_guard *guard)
+{
+	guard->whole_verdict = UNSAFE;
+	return NULL;
+}
+
 static Elf_Data *from_segment(struct cfi_guard *guard, Elf *file)
 {
 	GElf_Phdr segment;
@@ -72,7 +78,7 @@ static Elf_Data *from_segment(struct cfi_guard *guard, Elf *file)
 							segment.p_filesz, ELF_T_BYTE);
 
 		if (!read_header(guard, header, segment.p_vaddr) || !elf_rawfile(file, &size))
-			return NULL;
+			return refuse(guard);
 
 		u64 offset = guard->section_address - segment.p_vaddr + segment.p_offset;
 
@@ -99,7 +105,7 @@ static Elf_Data *find_eh_frame(struct cfi_guard *guard, Elf *file)
 			table_address = header.sh_addr;
 		} else if (!strcmp(name, ".eh_frame")) {
 			if (table && table->d_buf && !read_header(guard, table, table_address))
-				return NULL;
+				return refuse(guard);
 			if (guard->section_address != header.sh_addr)
 				guard->nr_pairs = 0;
 			return elf_rawdata(section, NULL);
@@ -169,25 +175,25 @@ static enum verdict check_whole(struct cfi_section *section)
 	return SAFE;
 }
 
-bool cfi_guard__allows(struct cfi_guard *guard, u64 address)
+int cfi_guard__check(struct cfi_guard *guard, u64 address)
 {
 	if (!guard->section.data.d_buf)
-		return false;
+		return guard->whole_verdict == UNSAFE ? -EFBIG : -ENOENT;
 	if (!guard->nr_pairs) {
 		if (guard->whole_verdict == UNCHECKED)
 			guard->whole_verdict = check_whole(&guard->section);
-		return guard->whole_verdict == SAFE;
+		return guard->whole_verdict == SAFE ? 0 : -EFBIG;
 	}
 
 	s64 pair = find_pair(guard, address);
 
 	if (pair < 0)
-		return false;
+		return -ENOENT;
 	if (guard->verdicts[pair] == UNCHECKED) {
 		Dwarf_Off offset = table_address(guard, pair, true) - guard->section_address, next;
 
 		guard->verdicts[pair] =
 			cfi_entry__is_safe(&guard->section, offset, &next) ? SAFE : UNSAFE;
 	}
-	return guard->verdicts[pair] == SAFE;
+	return guard->verdicts[pair] == SAFE ? 0 : -EFBIG;
 }

@@ -9,7 +9,7 @@
 
 #include "unwind/cfi_entry.h"
 
-/* All zeros allows nothing. */
+/* All zeros has no entry. */
 struct cfi_guard {
 	struct cfi_section section;
 	const u8 *table; /* pairs of a function's start and its FDE, relative to @table_base */
@@ -24,7 +24,10 @@ int cfi_guard__init_eh_frame(struct cfi_guard *guard, Elf *file);
 void cfi_guard__init_debug_frame(struct cfi_guard *guard, Elf *file, const Elf_Data *contents);
 void cfi_guard__exit(struct cfi_guard *guard);
 
-/* To be asked before every dwarf_cfi_addrframe(). */
-bool cfi_guard__allows(struct cfi_guard *guard, u64 address);
+/*
+ * To be asked before every dwarf_cfi_addrframe(). Returns 0 if that may be called, -ENOENT
+ * if there is no entry, or -EFBIG if the entry is past a limit or malformed.
+ */
+int cfi_guard__check(struct cfi_guard *guard, u64 address);
 
 #endif

@@ -268,7 +268,7 @@ static __attribute__((noinline)) enum unwind_result step_any(struct unwind_curso
 
 	if (rule->kind == RULE_PLAIN)
 		result = step_plain(cursor, rule);
-	else if (rule->kind == RULE_FRAME_POINTER)
+	else if (rule->kind == RULE_FRAME_POINTER || rule->kind == RULE_REFUSED)
 		result = step_frame_pointer(cursor);
 	else if (rule->kind == RULE_GENERAL)
 		result = step_general(cursor, rule);

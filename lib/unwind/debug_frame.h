@@ -3,17 +3,21 @@
 #ifndef FLAME_UNWIND_DEBUG_FRAME_H
 #define FLAME_UNWIND_DEBUG_FRAME_H
 
+#include "elf/debug_sections.h"
 #include "unwind/cfi_guard.h"
 
 struct debug_frame {
-	Elf *elf;
+	struct inflated inflated;
 	Dwarf *dwarf;
 	Dwarf_CFI *cfi;
 	struct cfi_guard guard;
 };
 
-/* @file may be NULL, and must outlive @frame. Returns false if it has no usable section. */
-bool debug_frame__init(struct debug_frame *frame, Elf *file);
+/*
+ * @file must outlive @frame, and its debug sections are of no other use afterwards.
+ * Returns 0, -ENOENT, -EFBIG if the section would inflate too far, or -ENOMEM.
+ */
+int debug_frame__init(struct debug_frame *frame, Elf *file);
 void debug_frame__exit(struct debug_frame *frame);
 
 #endif

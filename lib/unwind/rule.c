@@ -135,3 +135,8 @@ void unwind_rule__set_sigreturn(struct unwind_rule *rule, const struct unwind_ar
 		save(rule, reg, arch->signal_slot(reg));
 	classify(rule, arch);
 }
+
+bool unwind_rule__is_refused(const struct unwind_rule *rule)
+{
+	return rule->kind == RULE_REFUSED;
+}

@@ -15,6 +15,7 @@
 
 enum rule_kind {
 	RULE_FRAME_POINTER, /* there is no CFI */
+	RULE_REFUSED, /* the same, as it could not be used */
 	RULE_PLAIN, /* sp or fp plus a constant, and registers saved at constants from there */
 	RULE_GENERAL,
 	RULE_OUTERMOST,

@@ -3,6 +3,7 @@
 #include <gelf.h>
 
 #include "base/table.h"
+#include "elf/elf_file.h"
 #include "elf/segments.h"
 #include "unwind/debug_frame.h"
 #include "unwind/landmarks.h"
@@ -26,7 +27,8 @@ struct unwind_table {
 	struct cfi_guard eh_guard;
 	struct debug_frame debug_frame;
 	bool sought_debug_frame;
-	Elf *(*open_debug)(void *context);
+	int debug_frame_error;
+	int (*open_debug)(void *context, Elf **elf);
 	void *context;
 
 	TABLE(struct shared_rule) rules;
@@ -36,7 +38,7 @@ struct unwind_table {
 static const struct unwind_rule frame_pointer_rule = { .kind = RULE_FRAME_POINTER };
 
 struct unwind_table *unwind_table__new(const struct unwind_arch *arch, Elf *code,
-				       Elf *(*open_debug)(void *context), void *context)
+				       int (*open_debug)(void *context, Elf **elf), void *context)
 {
 	struct unwind_table *table = malloc(sizeof(*table));
 	GElf_Ehdr header;
@@ -49,8 +51,10 @@ struct unwind_table *unwind_table__new(const struct unwind_arch *arch, Elf *code
 	if (!gelf_getehdr(code, &header) || header.e_machine != arch->elf_machine)
 		return table;
 	table->bytes = elf_rawfile(code, &table->size);
+	errno = 0;
 	table->eh_frame = dwarf_getcfi_elf(code);
-	if (segments__read(&table->segments, code) || landmarks__init(&table->landmarks, code) ||
+	if ((!table->eh_frame && libelf__error(0)) || segments__read(&table->segments, code) ||
+	    landmarks__init(&table->landmarks, code) ||
 	    cfi_guard__init_eh_frame(&table->eh_guard, code)) {
 		unwind_table__free(table);
 		return NULL;
@@ -80,35 +84,59 @@ static bool has_code(const struct unwind_table *table, u64 offset, struct machin
 	       !memcmp(table->bytes + offset, code.bytes, code.size);
 }
 
-static Dwarf_CFI *debug_frame(struct unwind_table *table)
-{
-	if (!table->sought_debug_frame && !debug_frame__init(&table->debug_frame, table->code) &&
-	    table->open_debug)
-		debug_frame__init(&table->debug_frame, table->open_debug(table->context));
-	table->sought_debug_frame = true;
-	return table->debug_frame.cfi;
-}
-
-/* The functions below return 0, -ENOMEM, or -ENOENT with @rule still zero. */
+/* The functions below return 0, -ENOMEM, or with @rule still zero, -ENOENT or -EFBIG (refused). */
 static int from_cfi(struct unwind_table *table, Dwarf_CFI *cfi, struct cfi_guard *guard,
 		    u64 address, struct unwind_rule *rule)
 {
+	int err = cfi_guard__check(guard, address);
 	Dwarf_Frame *row;
 
-	if (!cfi || !cfi_guard__allows(guard, address) || dwarf_cfi_addrframe(cfi, address, &row))
-		return -ENOENT;
-
-	int err = unwind_rule__compile(rule, table->arch, row, &table->arena);
-
+	if (err || !cfi)
+		return err ?: -ENOENT;
+	errno = 0;
+	if (dwarf_cfi_addrframe(cfi, address, &row))
+		return libelf__error(-ENOENT);
+	err = unwind_rule__compile(rule, table->arch, row, &table->arena);
 	free(row);
-	if (err != -EINVAL)
+	if (err)
+		*rule = frame_pointer_rule;
+	return err == -EINVAL ? -ENOENT : err;
+}
+
+static int from_eh_frame(struct unwind_table *table, u64 offset UNUSED, u64 address,
+			 struct unwind_rule *rule)
+{
+	return from_cfi(table, table->eh_frame, &table->eh_guard, address, rule);
+}
+
+static int open_debug_frame(struct unwind_table *table)
+{
+	int err = debug_frame__init(&table->debug_frame, table->code);
+	Elf *debug;
+
+	if (err != -ENOENT || !table->open_debug)
 		return err;
-	*rule = frame_pointer_rule;
-	return -ENOENT;
+	err = table->open_debug(table->context, &debug);
+	if (err)
+		return err == -ENOMEM ? err : -ENOENT;
+	return debug_frame__init(&table->debug_frame, debug);
+}
+
+static int from_debug_frame(struct unwind_table *table, u64 offset UNUSED, u64 address,
+			    struct unwind_rule *rule)
+{
+	struct debug_frame *frame = &table->debug_frame;
+
+	if (!table->sought_debug_frame)
+		table->debug_frame_error = open_debug_frame(table);
+	table->sought_debug_frame = true;
+	return table->debug_frame_error ?:
+					  from_cfi(table, frame->cfi, &frame->guard, address, rule);
 }
 
 /* lld describes no PLT, and GNU ld only x86's. */
-static int from_stub(const struct unwind_table *table, u64 address, struct unwind_rule *rule)
+static int from_stub(struct unwind_table *table, u64 offset UNUSED, u64 address,
+		     struct unwind_rule *rule)
 {
 	const struct landmark *plt = landmarks__find(&table->landmarks, LANDMARK_LAZY_PLT, address);
 	u32 pushed = 0;
@@ -147,8 +175,11 @@ static int from_clone(struct unwind_table *table, u64 offset, u64 address, struc
 	return -ENOENT;
 }
 
+/* Returns 0 or -ENOMEM. */
 static int find_rule(struct unwind_table *table, u64 offset, u64 address, struct unwind_rule *rule)
 {
+	static typeof(from_stub) *const sources[] = { from_eh_frame, from_stub, from_debug_frame,
+						      from_clone };
 	const struct unwind_arch *arch = table->arch;
 
 	if (landmarks__find(&table->landmarks, LANDMARK_OUTERMOST, address)) {
@@ -162,16 +193,17 @@ static int find_rule(struct unwind_table *table, u64 offset, u64 address, struct
 		return 0;
 	}
 
-	int err = from_cfi(table, table->eh_frame, &table->eh_guard, address, rule);
+	bool refused = false;
+	int err = -ENOENT;
 
-	if (err == -ENOENT)
-		err = from_stub(table, address, rule);
-	if (err == -ENOENT)
-		err = from_cfi(table, debug_frame(table), &table->debug_frame.guard, address, rule);
-	if (err == -ENOENT)
-		err = from_clone(table, offset, address, rule);
+	for (size_t i = 0; err && err != -ENOMEM && i < ARRAY_SIZE(sources); i++) {
+		err = sources[i](table, offset, address, rule);
+		refused |= err == -EFBIG;
+	}
+	if (err && refused)
+		rule->kind = RULE_REFUSED;
 	rule->near_entry = landmarks__find(&table->landmarks, LANDMARK_ENTRY, address);
-	return err;
+	return err == -ENOMEM ? err : 0;
 }
 
 const struct unwind_rule *unwind_table__rule(struct unwind_table *table, u64 offset)
@@ -181,7 +213,7 @@ const struct unwind_rule *unwind_table__rule(struct unwind_table *table, u64 off
 
 	if (address == NO_ADDRESS)
 		return &frame_pointer_rule;
-	if (find_rule(table, offset, address, &found.key) == -ENOMEM)
+	if (find_rule(table, offset, address, &found.key))
 		return NULL;
 
 	int id = table__intern(&table->rules, &found, sizeof(found.key));

@@ -24,12 +24,12 @@ struct unwind_table;
 const struct unwind_arch *unwind_arch__find(const char *machine, bool abi32);
 
 /*
- * @code, and what @open_debug returns, are the caller's and must outlive the table.
- * @open_debug is called at most once, for a .debug_frame, and may return NULL.
+ * @code, and what @open_debug gives, must outlive the table, which hides their debug sections.
+ * @open_debug is called at most once, for a .debug_frame, and returns 0 or a negative errno.
  * NULL when out of memory.
  */
 struct unwind_table *unwind_table__new(const struct unwind_arch *arch, Elf *code,
-				       Elf *(*open_debug)(void *context), void *context);
+				       int (*open_debug)(void *context, Elf **elf), void *context);
 void unwind_table__free(struct unwind_table *table);
 
 /*
@@ -38,6 +38,9 @@ void unwind_table__free(struct unwind_table *table);
  * when out of memory.
  */
 const struct unwind_rule *unwind_table__rule(struct unwind_table *table, u64 offset);
+
+/* Whether it follows frame pointers because the CFI there is past a limit, or malformed. */
+bool unwind_rule__is_refused(const struct unwind_rule *rule);
 
 /* A sample's registers and stack, in perf's layout. */
 struct unwind_sample {

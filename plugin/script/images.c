@@ -183,13 +183,13 @@ int images__find(struct images *images, const struct origin *origin, u64 address
 	return (int)name->image;
 }
 
-static Elf *open_debug(void *context)
+static int open_debug(void *context, Elf **elf)
 {
 	struct code *code = context;
+	int error = image_file__open_debug(&code->debug, code->paths, &code->ref, &code->file);
 
-	if (image_file__open_debug(&code->debug, code->paths, &code->ref, &code->file))
-		return NULL;
-	return code->debug.elf;
+	*elf = code->debug.elf;
+	return error;
 }
 
 const struct unwind_rule *images__unwind_rule(struct images *images, image_id image, u64 offset,

@@ -93,6 +93,11 @@ scenario('x86-64: a compressed .debug_frame, in the program and in its debug fil
 	const objcopy = (...args) => box.output(['x86_64-linux-gnu-objcopy', ...args]);
 
 	assertWhole(unwind(box, 'x86_64', taken));
+	objcopy('--decompress-debug-sections', taken.program);
+	objcopy('--compress-debug-sections=zstd', taken.program);
+	assert.match(box.output(['readelf', '-tW', taken.program]), /\.debug_frame\n.*\n.*\n +ZSTD/);
+	assertWhole(unwind(box, 'x86_64', taken));
+	objcopy('--decompress-debug-sections', taken.program);
 	objcopy('--only-keep-debug', '--compress-debug-sections=zlib-gnu', taken.program, 'snapshot.debug');
 	objcopy('--strip-debug', '--add-gnu-debuglink=snapshot.debug', taken.program);
 	assertWhole(unwind(box, 'x86_64', taken));

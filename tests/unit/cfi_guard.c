@@ -20,8 +20,10 @@ static bool is_used(void)
 {
 	Elf *elf = cfi_image__open(&image);
 	struct unwind_table *table = unwind_table__new(arch(), elf, NULL, NULL);
-	bool used = unwind_table__rule(table, CFI_IMAGE_CODE)->kind != RULE_FRAME_POINTER;
+	const struct unwind_rule *rule = unwind_table__rule(table, CFI_IMAGE_CODE);
+	bool used = !unwind_rule__is_refused(rule);
 
+	CU_ASSERT(rule->kind != RULE_FRAME_POINTER);
 	unwind_table__free(table);
 	elf_end(elf);
 	return used;

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Steps over stacks and CFI that are written out by hand. */
+#include <errno.h>
+
 #include "cfi_image.h"
 #include "test.h"
 
@@ -50,10 +52,10 @@ static void prepare(const char *machine, const u8 *program, u8 size)
 #define AARCH64(...) PREPARE("aarch64", DW_CFA_def_cfa, XSP, 0, __VA_ARGS__)
 #define NEXT_BYTE (DW_CFA_advance_loc | 1)
 
-static Elf *open_debug(void *context UNUSED)
+static int open_debug(void *context UNUSED, Elf **elf UNUSED)
 {
 	t.debug_opens++;
-	return NULL;
+	return -ENOENT;
 }
 
 static const struct unwind_rule *rule_at(u64 at)
