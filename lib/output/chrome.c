@@ -191,7 +191,7 @@ int chrome__write(const struct output_job *job, struct outbuf *out, struct error
 	int err = lanes__init(&writer.lanes, job, error) ?: cut_slices(&writer);
 
 	if (!err && writer.stride > 1)
-		err = export__notice(
+		err = profile__noticef(
 			job->profile, "slices", 0, 0, "Narrow it with --time, --pid or --focus",
 			"The trace keeps one stack in %u, since its viewers cannot load many more slices",
 			writer.stride);

@@ -268,7 +268,7 @@ static int put_caption(struct dot *writer, const struct output_job *job)
 	outbuf__puts(out, "\";\n");
 	if (!left_out)
 		return 0;
-	return export__notice(
+	return profile__noticef(
 		job->profile, "pruned", left_out, writer->whole,
 		"Draw a part with --focus, or use --format callgrind",
 		"of the samples end in functions that are not drawn: the graph keeps %u of %u",

@@ -1,12 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "output/export.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "base/text.h"
 #include "output/number.h"
-#include "profile/merge_facts.h"
 
 struct metric metric__of(const struct profile *profile, event_id id, bool is_count)
 {
@@ -54,25 +50,13 @@ void metric__put_name(const struct metric *metric, const metric_list *all,
 		outbuf__puts(out, metric->event_name);
 }
 
-int export__notice(struct profile *profile, const char *kind, u64 part, u64 whole,
-		   const char *remedy, const char *format, ...)
-{
-	char cause[256];
-	va_list arguments;
-
-	va_start(arguments, format);
-	vsnprintf(cause, sizeof(cause), format, arguments);
-	va_end(arguments);
-	return profile__notice(profile, kind, part, whole, cause, remedy) < 0 ? -ENOMEM : 0;
-}
-
 static int notice_comparison(struct profile *profile)
 {
 	if (!profile__is_comparison(profile))
 		return 0;
-	return export__notice(profile, "comparison", 0, 0,
-			      "The formats svg, folded and top show the change",
-			      "This format holds no comparison: the older profile is left out");
+	return profile__noticef(profile, "comparison", 0, 0,
+				"The formats svg, folded and top show the change",
+				"This format holds no comparison: the older profile is left out");
 }
 
 int export__one_metric(const struct output_job *job, struct metric *metric, struct error *error)

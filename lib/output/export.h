@@ -54,8 +54,4 @@ const char *export__title(const struct output_job *job);
 /* A fact that is a number, or 0. */
 u64 export__fact(const struct profile *profile, const char *key);
 
-/* Adds a notice. Returns 0 or -ENOMEM. */
-int export__notice(struct profile *profile, const char *kind, u64 part, u64 whole,
-		   const char *remedy, const char *format, ...) PRINTF(6, 7);
-
 #endif

@@ -176,7 +176,7 @@ static int notice_gaps(const struct lanes *lanes, struct profile *profile)
 	u64 whole = 0, placed = 0;
 
 	if (!lanes->has_times)
-		return export__notice(
+		return profile__noticef(
 			profile, "timeline", 0, 0, "",
 			"These samples have no times: the stacks are laid end to end");
 	array__for_each(total, &profile->totals) {
@@ -188,15 +188,15 @@ static int notice_gaps(const struct lanes *lanes, struct profile *profile)
 		placed = saturating_add(placed, lane->value);
 	/* After a filter, a coarse timeline's sum is itself an estimate. */
 	if (profile->timeline.shift)
-		return export__notice(
+		return profile__noticef(
 			profile, "timeline", 0, 0, "Read the recording with a larger --timeline",
 			"The timeline keeps one stack for every %llu us of a thread, so the shares are estimates",
 			(1ULL << profile->timeline.shift) / 1000);
 	if (placed >= whole)
 		return 0;
-	return export__notice(profile, "timeline", whole - placed, whole,
-			      "The formats svg, pprof and top hold them",
-			      "of the samples are left out: they have no time");
+	return profile__noticef(profile, "timeline", whole - placed, whole,
+				"The formats svg, pprof and top hold them",
+				"of the samples are left out: they have no time");
 }
 
 int lanes__init(struct lanes *lanes, const struct output_job *job, struct error *error)

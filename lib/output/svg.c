@@ -144,14 +144,9 @@ static int put_picture(struct drawing *drawing, struct outbuf *out)
 
 static int warn_of_attributes(struct profile *profile, const char *key)
 {
-	struct outbuf cause CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
-
-	outbuf__printf(&cause, "--nameattr: '%s' is ignored, as unknown or unsafe", key);
-	if (!outbuf__string(&cause) ||
-	    profile__notice(profile, "nameattr", 0, 0, cause.data,
-			    "Use title, id, class, target, and an href that runs no script.") < 0)
-		return -ENOMEM;
-	return 0;
+	return profile__noticef(profile, "nameattr", 0, 0,
+				"Use title, id, class, target, and an href that runs no script.",
+				"--nameattr: '%s' is ignored, as unknown or unsafe", key);
 }
 
 static int prepare(struct drawing *drawing, const struct output_job *job, struct error *error)

@@ -142,7 +142,6 @@ static int take_event(struct profile *profile, const struct profile *model, even
 
 int profile__adopt_event(struct profile *folded, const struct profile *recording, event_id event)
 {
-	struct outbuf cause CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
 
 	outbuf__printf(&cause, "Folded text names no event, so its numbers are added as %s of %s",
 		       estimate_samples(folded, recording, event) ? "periods" : "samples",
@@ -156,17 +155,13 @@ int profile__adopt_event(struct profile *folded, const struct profile *recording
 
 static int notice_modifiers(struct profile *sides[NR_SIDES])
 {
-	struct outbuf cause CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
 	const char *before = event_name(sides[BEFORE], 0), *after = event_name(sides[AFTER], 0);
 
 	if (!strcmp(before, after))
 		return 0;
-	outbuf__printf(&cause, "%s before is compared with %s after", before, after);
-	if (!outbuf__string(&cause) ||
-	    profile__notice(sides[AFTER], "diff", 0, 0, cause.data,
-			    "If they cover different code, record both with the same -e.") < 0)
-		return -ENOMEM;
-	return 0;
+	return profile__noticef(sides[AFTER], "diff", 0, 0,
+				"If they cover different code, record both with the same -e.",
+				"%s before is compared with %s after", before, after);
 }
 
 /* Gives both sides the same event row, so that they merge into one. */

@@ -198,7 +198,6 @@ static const char *main_stranger(const struct matcher *matcher, enum side side)
 /* Two builds of a program are often two files, and so have two names. */
 static int pair_programs(struct matcher *matcher)
 {
-	struct outbuf cause CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
 	const char *old = main_stranger(matcher, BEFORE), *new = main_stranger(matcher, AFTER);
 	struct profile *before = matcher->sides[BEFORE];
 
@@ -207,15 +206,15 @@ static int pair_programs(struct matcher *matcher)
 
 	int name = profile__string(before, new);
 
-	outbuf__printf(&cause, "the threads named '%s' before are compared with '%s' after", old,
-		       new);
-	if (name < 0 || !outbuf__string(&cause))
-		return -ENOMEM;
+	if (name < 0)
+		return name;
 	for (thread_id id = 1; id < before->threads.nr; id++) {
 		if (profile__text(before, before->threads.at[id].name) == old)
 			before->threads.at[id].name = name;
 	}
-	return profile__notice(before, "diff", 0, 0, cause.data, "") < 0 ? -ENOMEM : 0;
+	return profile__noticef(before, "diff", 0, 0, "",
+				"the threads named '%s' before are compared with '%s' after", old,
+				new);
 }
 
 /* Ids stay only where both sides have them, as in two recordings of one server. */

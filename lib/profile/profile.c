@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "profile/profile.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+
 #include "base/outbuf.h"
 
 #define KEY_UP_TO(type, last) (offsetof(type, last) + sizeof(((type *)0)->last))
@@ -218,4 +221,22 @@ int profile__notice(struct profile *p, const char *kind, u64 part, u64 whole, co
 	    !intern(p, remedy, &notice.remedy))
 		return -ENOMEM;
 	return array__push(&p->notices, notice);
+}
+
+int profile__noticef(struct profile *p, const char *kind, u64 part, u64 whole, const char *remedy,
+		     const char *format, ...)
+{
+	va_list args;
+	char *cause;
+
+	va_start(args, format);
+	int length = vasprintf(&cause, format, args);
+	va_end(args);
+	if (length < 0)
+		return -ENOMEM;
+
+	int id = profile__notice(p, kind, part, whole, cause, remedy);
+
+	free(cause);
+	return id < 0 ? id : 0;
 }

@@ -238,4 +238,8 @@ const char *profile__get(const struct profile *profile, const pair_list *list, c
 int profile__notice(struct profile *profile, const char *kind, u64 part, u64 whole,
 		    const char *cause, const char *remedy);
 
+/* The same with a cause that is formatted, and so comes last. Returns 0 or -ENOMEM. */
+int profile__noticef(struct profile *profile, const char *kind, u64 part, u64 whole,
+		     const char *remedy, const char *format, ...) PRINTF(6, 7);
+
 #endif

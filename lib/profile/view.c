@@ -167,7 +167,6 @@ int view__event(const struct view *view, const struct profile *profile, struct e
 static int notice_others(struct profile *profile, const u64 *counts, event_id shown)
 {
 	struct outbuf others CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
-	struct outbuf cause CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
 	string_id name = profile->events.at[shown].name;
 	u64 left_out = 0;
 
@@ -181,12 +180,11 @@ static int notice_others(struct profile *profile, const u64 *counts, event_id sh
 		return 0;
 	if (!outbuf__string(&others))
 		return -ENOMEM;
-	outbuf__printf(&cause, "of the samples are left out: this output holds %s, and not %s",
-		       name ? profile__text(profile, name) : "the folded text", others.data);
-	if (!outbuf__string(&cause))
-		return -ENOMEM;
-	return profile__notice(profile, "events", left_out, saturating_add(left_out, counts[shown]),
-			       cause.data, "Choose an event with --event NAME.");
+	return profile__noticef(
+		profile, "events", left_out, saturating_add(left_out, counts[shown]),
+		"Choose an event with --event NAME.",
+		"of the samples are left out: this output holds %s, and not %s",
+		name ? profile__text(profile, name) : "the folded text", others.data);
 }
 
 int view__only_event(const struct view *view, struct profile *profile, struct error *error)
@@ -200,12 +198,11 @@ int view__only_event(const struct view *view, struct profile *profile, struct er
 	int err = counts ? notice_others(profile, counts, id) : -ENOMEM;
 
 	free(counts);
-	return err < 0 ? err : id;
+	return err ?: id;
 }
 
 static int notice_root(struct profile *profile, event_id event, const char *key)
 {
-	struct outbuf cause CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
 	u64 part = 0, whole = 0;
 
 	array__for_each(total, &profile->totals) {
@@ -217,12 +214,10 @@ static int notice_root(struct profile *profile, event_id event, const char *key)
 	}
 	if (!part)
 		return 0;
-	outbuf__printf(&cause, "of the samples get no root frame from --by %s, which they lack",
-		       key);
-	if (!outbuf__string(&cause))
-		return -ENOMEM;
-	return profile__notice(profile, "roots", part, whole, cause.data,
-			       "Give that option to perf flame when it first reads them.");
+	return profile__noticef(profile, "roots", part, whole,
+				"Give that option to perf flame when it first reads them.",
+				"of the samples get no root frame from --by %s, which they lack",
+				key);
 }
 
 int view__notice_roots(const struct view *view, struct profile *profile, event_id event)
@@ -242,7 +237,7 @@ int view__notice_roots(const struct view *view, struct profile *profile, event_i
 	for (const struct root *root = view->roots; root < view->roots + view->nr_roots; root++) {
 		if (root->kind != ROOT_LABEL || (cpus_told && !strcmp(root->label, LABEL_CPU)))
 			continue;
-		if (notice_root(profile, event, root->label) < 0)
+		if (notice_root(profile, event, root->label))
 			return -ENOMEM;
 	}
 	return 0;
