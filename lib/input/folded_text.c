@@ -2,7 +2,6 @@
 /* Folded text: "outer;inner COUNT", or "outer;inner BEFORE AFTER" for a comparison. */
 #include "input/count.h"
 #include "input/readers.h"
-#include "profile/diff.h"
 
 #define MAX_DECIMALS 9
 

@@ -3,7 +3,7 @@
 #ifndef FLAME_PROFILE_CHANGE_H
 #define FLAME_PROFILE_CHANGE_H
 
-#include "profile/diff.h"
+#include "profile/view.h"
 
 /* A profile that is no comparison is all AFTER. */
 enum side {

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "profile/diff.h"
 
-#include <math.h>
-
-#include "base/outbuf.h"
 #include "profile/diff_roots.h"
 #include "profile/merge.h"
+#include "profile/merge_events.h"
 #include "profile/pattern.h"
 #include "profile/rebuild.h"
 
@@ -22,11 +20,6 @@ static const char *const unstable_names[] = {
 static const char *event_name(const struct profile *profile, event_id event)
 {
 	return profile__text(profile, profile->events.at[event].name);
-}
-
-bool profile__is_folded(const struct profile *profile)
-{
-	return profile->events.nr == 1 && !profile->events.at[0].name;
 }
 
 /* The event of @before that is like @event of @after. */
@@ -89,70 +82,6 @@ static int keep_event(struct profile *profile, event_id event)
 	return profile__prune(profile);
 }
 
-static void sum_up(const struct profile *profile, event_id event, double *count, double *weight)
-{
-	*count = *weight = 0;
-	array__for_each(total, &profile->totals) {
-		if (total->event != event)
-			continue;
-		*count += (double)total->count;
-		*weight += (double)total->weight;
-	}
-}
-
-static u64 round_up_to_one(double value)
-{
-	return value >= 0x1p64 ? UINT64_MAX : value >= 1 ? (u64)(value + 0.5) : value > 0;
-}
-
-/*
- * The numbers of folded text are counts of samples or sums of periods: whichever
- * brings its total nearer to the recording's. The mean period gives the other.
- */
-static bool estimate_samples(struct profile *folded, const struct profile *recording,
-			     event_id event)
-{
-	double unit = pow(10, folded->events.at[0].decimals), count, weight, sum, unused;
-
-	sum_up(recording, event, &count, &weight);
-	sum_up(folded, 0, &unused, &sum);
-
-	double period = weight > 0 && count > 0 ? weight / count : 1;
-	bool has_periods = sum / unit > sqrt(count * weight);
-
-	array__for_each(total, &folded->totals) {
-		double number = (double)total->weight / unit;
-
-		total->count = round_up_to_one(has_periods ? number / period : number);
-		if (!has_periods || unit > 1)
-			total->weight = round_up_to_one(has_periods ? number : number * period);
-	}
-	return has_periods;
-}
-
-static int take_event(struct profile *profile, const struct profile *model, event_id id)
-{
-	struct event event = model->events.at[id];
-
-	table__exit(&profile->events);
-	return profile__event(profile, profile__text(model, event.name),
-			      profile__text(model, event.measure), profile__text(model, event.unit),
-			      event.decimals);
-}
-
-int profile__adopt_event(struct profile *folded, const struct profile *recording, event_id event)
-{
-
-	outbuf__printf(&cause, "Folded text names no event, so its numbers are added as %s of %s",
-		       estimate_samples(folded, recording, event) ? "periods" : "samples",
-		       event_name(recording, event));
-	if (!outbuf__string(&cause) || take_event(folded, recording, event) < 0 ||
-	    profile__notice(folded, "merge", 0, 0, cause.data,
-			    "For exact counts, merge recordings or SVGs.") < 0)
-		return -ENOMEM;
-	return 0;
-}
-
 static int notice_modifiers(struct profile *sides[NR_SIDES])
 {
 	const char *before = event_name(sides[BEFORE], 0), *after = event_name(sides[AFTER], 0);
@@ -173,10 +102,10 @@ static int match_events(struct profile *sides[NR_SIDES])
 	if (profile__is_folded(model))
 		return 0;
 	if (profile__is_folded(other))
-		estimate_samples(other, model, 0);
+		profile__estimate_samples(other, model, 0);
 	else if (notice_modifiers(sides))
 		return -ENOMEM;
-	return take_event(other, model, 0);
+	return profile__take_event(other, model, 0);
 }
 
 static int match_names(const struct diff *diff, struct profile *profile, bool as_folded,

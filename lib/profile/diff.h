@@ -10,15 +10,6 @@
 
 #define STRIP_HEX_RULE "0x[0-9a-fA-F]+=0x..." /* as for --rename */
 
-#define SIDE_BEFORE "before"
-#define SIDE_AFTER "after"
-
-/*
- * The name of the older input. Only a comparison that has this fact is
- * normalised: two-count folded text was scaled, or not, by its writer.
- */
-#define FACT_BASELINE "baseline"
-
 /* The strings are the caller's. */
 struct diff {
 	const char *baseline; /* --diff: the older input's name; NULL for no comparison */
@@ -31,11 +22,5 @@ struct diff {
  */
 int diff__apply(const struct diff *diff, const struct view *view, struct profile *profile,
 		const struct profile *before, struct error *error);
-
-/* Whether @profile is of folded text alone, and so names no event. */
-bool profile__is_folded(const struct profile *profile);
-
-/* Makes the numbers of @folded, which has no timeline, those of @event of @recording. */
-int profile__adopt_event(struct profile *folded, const struct profile *recording, event_id event);
 
 #endif

@@ -7,17 +7,6 @@
 #define AND_MORE SEPARATOR "..."
 #define LONG_LIST 120
 
-bool profile__number(const struct profile *profile, const char *key, u64 *number)
-{
-	const char *text = profile__get(profile, &profile->facts, key);
-	char *end;
-
-	if (!text)
-		return false;
-	*number = strtoull(text, &end, 10);
-	return end != text && !*end;
-}
-
 static bool is_listed(const char *list, const char *value)
 {
 	size_t length = strlen(value);

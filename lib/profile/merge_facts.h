@@ -5,9 +5,6 @@
 
 #include "profile/profile.h"
 
-/* Reads a fact that is a number. Returns whether there is one. */
-bool profile__number(const struct profile *profile, const char *key, u64 *number);
-
 int profile__merge_facts(struct profile *into, const struct profile *from);
 
 /* These two come before the totals are merged. */

@@ -212,6 +212,17 @@ const char *profile__get(const struct profile *p, const pair_list *list, const c
 	return NULL;
 }
 
+bool profile__number(const struct profile *p, const char *key, u64 *number)
+{
+	const char *text = profile__get(p, &p->facts, key);
+	char *end;
+
+	if (!text)
+		return false;
+	*number = strtoull(text, &end, 10);
+	return end != text && !*end;
+}
+
 int profile__notice(struct profile *p, const char *kind, u64 part, u64 whole, const char *cause,
 		    const char *remedy)
 {

@@ -85,7 +85,9 @@ struct thread {
 #define LABEL_FIELD "field:" /* and the name of a tracepoint's field */
 #define LABEL_CPU "cpu"
 #define LABEL_FILE "file"
-#define LABEL_SIDE "side" /* of a comparison: "before" or "after" */
+#define LABEL_SIDE "side" /* of a comparison, with these values: */
+#define SIDE_BEFORE "before"
+#define SIDE_AFTER "after"
 
 /* A set of labels, as a list. */
 struct labels {
@@ -125,6 +127,12 @@ struct total {
 #define FACT_DURATION "duration" /* in nanoseconds */
 #define FACT_PARTIAL "partial" /* why this is not the whole recording */
 
+/*
+ * The name of the older input. Only a comparison that has this fact is
+ * normalised: two-count folded text was scaled, or not, by its writer.
+ */
+#define FACT_BASELINE "baseline"
+
 struct pair {
 	string_id key, value;
 };
@@ -158,8 +166,7 @@ struct profile {
 	ARRAY(struct notice) notices;
 };
 
-/* The timeline starts with no budget. Returns 0 or -ENOMEM; profile__exit() is safe after either.
- */
+/* The timeline gets no budget. Returns 0 or -ENOMEM; profile__exit() is safe after either. */
 int profile__init(struct profile *profile);
 void profile__exit(struct profile *profile);
 
@@ -187,10 +194,10 @@ int profile__location(struct profile *profile, struct location location);
 int profile__named_location(struct profile *profile, const char *name, enum image_kind kind,
 			    bool inlined);
 
+/* The slow path of profile__stack(). */
 int profile__branch(struct profile *profile, struct stack stack);
 
-/* A path's nodes are added in a row, so most have their first child beside them and need no index.
- */
+/* A path's nodes are added in a row, so a first child is mostly next, and needs no index. */
 static inline int profile__stack(struct profile *profile, stack_id parent, location_id location)
 {
 	struct stack stack = { parent, location };
@@ -234,6 +241,9 @@ static inline int profile__add(struct profile *profile, struct total more)
 /* For ->facts and ->settings. Setting replaces; a key that is not there reads as NULL. */
 int profile__set(struct profile *profile, pair_list *list, const char *key, const char *value);
 const char *profile__get(const struct profile *profile, const pair_list *list, const char *key);
+
+/* Reads a fact that is a number. Returns whether there is one. */
+bool profile__number(const struct profile *profile, const char *key, u64 *number);
 
 int profile__notice(struct profile *profile, const char *kind, u64 part, u64 whole,
 		    const char *cause, const char *remedy);

@@ -3,6 +3,7 @@
 
 #include "base/outbuf.h"
 #include "profile/change.h"
+#include "profile/merge_events.h"
 
 /* The event that is asked for or stored or, if @profile lacks that, its first. */
 static int opening_event(const struct options *options, const struct profile *profile)

@@ -4,6 +4,7 @@
 #include "drawn.h"
 #include "output/palette.h"
 #include "profile/call_tree.h"
+#include "profile/diff.h"
 
 #define NR_FUNCTIONS 200
 
