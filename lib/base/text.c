@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "base/text.h"
 
+#include <stdlib.h>
 #include <unistr.h>
+#include <uniwidth.h>
 
 u32 text__next(const char **text)
 {
@@ -26,11 +28,39 @@ bool text__is_control(u32 c)
 	       (c >= 0x2066 && c <= 0x2069);
 }
 
-void text__put_printable(struct outbuf *out, const char *text)
+u32 text__put_start(struct outbuf *out, const char *text, u32 room)
 {
+	u32 width = 0;
+
 	while (*text) {
 		u32 character = text__next(&text);
 
-		text__put(out, text__is_control(character) ? REPLACEMENT_CHARACTER : character);
+		if (text__is_control(character))
+			character = REPLACEMENT_CHARACTER;
+
+		u32 more = character < 0x80 ? 1 : abs(uc_width(character, "UTF-8"));
+
+		if (more > room - width)
+			break;
+		if (out)
+			text__put(out, character);
+		width += more;
 	}
+	return width;
+}
+
+u32 text__put_cut(struct outbuf *out, const char *text, u32 room)
+{
+	if (room == UINT32_MAX || room < 2 || text__put_start(NULL, text, UINT32_MAX) <= room)
+		return text__put_start(out, text, room);
+
+	u32 width = text__put_start(out, text, room - 2);
+
+	outbuf__puts(out, "..");
+	return width + 2;
+}
+
+void text__put_printable(struct outbuf *out, const char *text)
+{
+	text__put_start(out, text, UINT32_MAX);
 }

@@ -6,6 +6,7 @@
 #include "base/outbuf.h"
 
 #define REPLACEMENT_CHARACTER 0xfffd
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* Decodes one character and steps over it. Bad UTF-8 gives U+FFFD. Not for use at the NUL. */
 u32 text__next(const char **text);
@@ -18,5 +19,11 @@ bool text__is_control(u32 character);
 
 /* Writes @text for a terminal: valid UTF-8 on one line, with U+FFFD for control characters. */
 void text__put_printable(struct outbuf *out, const char *text);
+
+/* The same for the start that fits in @room columns. Returns its width; @out may be NULL. */
+u32 text__put_start(struct outbuf *out, const char *text, u32 room);
+
+/* The same, with ".." at the end of a text that was cut. */
+u32 text__put_cut(struct outbuf *out, const char *text, u32 room);
 
 #endif

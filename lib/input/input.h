@@ -32,8 +32,8 @@ bool input__is_recording(const char *start, size_t size);
 
 /*
  * Fills @profile, which is fresh from profile__init() but for the budget of its
- * timeline. A line that cannot be read makes the
- * profile partial, and FACT_PARTIAL names it; input with only such lines is an error.
+ * timeline. A line that cannot be read makes the profile partial, and
+ * FACT_PARTIAL names it; input with only such lines is an error.
  */
 int input__read(const struct input *input, struct profile *profile, struct error *error);
 

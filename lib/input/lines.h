@@ -3,11 +3,11 @@
 #ifndef FLAME_INPUT_LINES_H
 #define FLAME_INPUT_LINES_H
 
+#include "base/text.h"
 #include "input/input.h"
 #include "input/span.h"
 
 #define BAD_LINES_LISTED 6
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 struct lines {
 	const struct input *input;

@@ -247,8 +247,7 @@ static int read_line(struct reader *reader, struct span line)
 	struct perf_heading heading;
 	int err;
 
-	/* A frame starts with a tab, and a heading without frames with spaces, unless a mailer was
-	 * at it. */
+	/* Unless a mailer was at it, only a frame starts with a tab. */
 	if (*line.start == '\t' && (err = read_frame(reader, line)) != -EINVAL)
 		return err;
 	if (span__has(line, '\0'))

@@ -18,8 +18,7 @@ struct memo {
 struct text_event {
 	string_id name; /* without the kind of core */
 	u32 has_period;
-	string_id
-		sole_name; /* as printed, or 0 if it was printed in several ways; not in the key */
+	string_id sole_name; /* as printed, or 0 if in several ways; not in the key */
 };
 
 /* Starts as all zeros but for ->profile. */

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The readers of text. Each reads all of @lines into @profile, and returns 0 or a negative errno.
- */
+/* The readers of text. Each reads @lines into @profile, and returns 0 or a negative errno. */
 #ifndef FLAME_INPUT_READERS_H
 #define FLAME_INPUT_READERS_H
 

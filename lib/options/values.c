@@ -178,10 +178,9 @@ int options__apply(struct options *options, struct given given, struct error *er
 		options->mark_kernel = options->mark_jit = true;
 		return 0;
 	case OPTION_IGNORED:
-		return array__push(&options->ignored, (struct ignored){ row->name, row->help }) <
-				       0 ?
-			       -ENOMEM :
-			       0;
+		if (array__push(&options->ignored, (struct ignored){ row->name, row->help }) < 0)
+			return -ENOMEM;
+		return 0;
 	case OPTION_REFUSED:
 		return error__set(error, -EINVAL, "there is no --%s: %s", row->name, row->help);
 	default:

@@ -150,8 +150,7 @@ static void put_spelled(struct dot *writer, enum text_use use)
 static void put_share(const struct dot *writer, const char *before, u64 value)
 {
 	outbuf__puts(writer->out, before);
-	number__put_fixed(writer->out, 100 * share_of(writer, value), 2);
-	outbuf__putc(writer->out, '%');
+	number__put_percent(writer->out, share_of(writer, value));
 }
 
 static void put_amount(const struct dot *writer, const char *before, u64 value)
@@ -162,7 +161,6 @@ static void put_amount(const struct dot *writer, const char *before, u64 value)
 	outbuf__putc(writer->out, ')');
 }
 
-/* From pale to red. */
 static void put_color(struct outbuf *out, double heat, const u8 from[3], const u8 to[3])
 {
 	outbuf__puts(out, "\"#");

@@ -165,7 +165,7 @@ static int identify(struct lanes *lanes)
 		lane->tid = use.tid + TID_LIMIT * uses.at[id].nr++;
 		lane->pid = thread->pid < 0 ? use.tid : (u32)thread->pid;
 		lane->is_main = lane->pid == use.tid;
-		lane->name = lane->thread ? profile__text(profile, thread->name) : "all";
+		lane->name = lane->thread ? profile__text(profile, thread->name) : NAME_OF_ALL;
 	}
 	table__exit(&uses);
 	return id < 0 ? id : 0;

@@ -17,8 +17,7 @@ struct lane_step {
 
 struct lane {
 	thread_id thread;
-	s32 cpu; /* for the idle task, which is one thread on each CPU; else -1. The key ends here.
-		  */
+	s32 cpu; /* for the idle task, which runs on each CPU; else -1. The key ends here. */
 	u32 pid; /* both are 0 if not known */
 	u64 tid; /* no two lanes have the same */
 	bool is_main; /* the first thread of its process */

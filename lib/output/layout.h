@@ -40,7 +40,7 @@ static inline double layout__width(const struct layout *layout, const struct amo
 
 static inline const char *layout__name(const struct layout *layout, const struct box *box)
 {
-	return box->depth ? naming__text(&layout->tree.naming, box->frame.name) : "all";
+	return box->depth ? naming__text(&layout->tree.naming, box->frame.name) : NAME_OF_ALL;
 }
 
 /* The count that stands for @amount. Folded text has only its weights. */

@@ -7,9 +7,8 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "output/color.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static const char *const attribute_keys[NR_ATTRIBUTES] = { "title", "id", "class", "href",
 							   "target" };

@@ -50,6 +50,12 @@ void number__put_fixed(struct outbuf *out, double value, u32 decimals)
 		outbuf__putc(out, (char)('0' + rounded / unit % 10));
 }
 
+void number__put_percent(struct outbuf *out, double share)
+{
+	number__put_fixed(out, 100 * share, 2);
+	outbuf__putc(out, '%');
+}
+
 void number__put_grouped(struct outbuf *out, double value)
 {
 	char digits[DBL_MAX_10_EXP + 3];

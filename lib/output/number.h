@@ -11,6 +11,9 @@ void number__put_scaled(struct outbuf *out, u64 value, u32 decimals, bool groupe
 /* @value, which is small and not negative, rounded to 1 or 2 @decimals that are all written. */
 void number__put_fixed(struct outbuf *out, double value, u32 decimals);
 
+/* "12.30%" for a @share of 0.123. */
+void number__put_percent(struct outbuf *out, double share);
+
 /* A whole number of any size, with commas. */
 void number__put_grouped(struct outbuf *out, double value);
 

@@ -111,7 +111,7 @@ const struct palette palettes[] = {
 };
 /* clang-format on */
 
-const struct background backgrounds[] = {
+static const struct background backgrounds[] = {
 	{ "paper", 0xfdfcfa, 0xfdfcfa }, { "yellow", 0xeeeeee, 0xeeeeb0 },
 	{ "blue", 0xeeeeee, 0xe0e0ff },	 { "green", 0xeef2ee, 0xe0ffe0 },
 	{ "grey", 0xf8f8f8, 0xe8e8e8 },	 {},

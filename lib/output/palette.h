@@ -39,9 +39,8 @@ struct background {
 	u32 top, bottom;
 };
 
-/* Each ends with a row whose name is NULL; the first is the default. */
+/* Ends with a row whose name is NULL; the first is the default. */
 extern const struct palette palettes[];
-extern const struct background backgrounds[];
 
 /* A NULL @name is the default; an unknown one gives NULL. */
 const struct palette *palette__by_name(const char *name);

@@ -11,12 +11,6 @@
 #define LABEL_INSET 3
 #define MIN_ROUNDED 3
 
-static void put_percent(struct outbuf *out, double share)
-{
-	number__put_fixed(out, 100 * share, 2);
-	outbuf__putc(out, '%');
-}
-
 static void put_title(const struct drawing *drawing, const struct box *box, struct outbuf *out)
 {
 	const struct layout *layout = &drawing->layout;
@@ -31,15 +25,15 @@ static void put_title(const struct drawing *drawing, const struct box *box, stru
 		outbuf__puts(out, "100%)");
 		return;
 	}
-	put_percent(out,
-		    comparison__share(comparison, (double)box->total[AFTER].weight) * layout->fill);
+	number__put_percent(out, comparison__share(comparison, (double)box->total[AFTER].weight) *
+					 layout->fill);
 	if (comparison->exists) {
 		struct change change = comparison__change(comparison, box->total);
 		double share =
 			comparison__share(comparison, change.after - change.before) * layout->fill;
 
 		outbuf__puts(out, fabs(share) < 0.00005 ? "; " : share > 0 ? "; +" : "; -");
-		put_percent(out, fabs(share));
+		number__put_percent(out, fabs(share));
 	}
 	outbuf__putc(out, ')');
 }

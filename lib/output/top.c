@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A table of functions by their own weight or, in a comparison, by its change. */
 #include <math.h>
-#include <uniwidth.h>
 
 #include "base/text.h"
 #include "output/export.h"
@@ -102,8 +101,7 @@ static int list_rows(struct top *writer)
 
 static void put_share(const struct top *writer, double weight, struct outbuf *out)
 {
-	number__put_fixed(out, 100 * comparison__share(&writer->comparison, weight), 2);
-	outbuf__putc(out, '%');
+	number__put_percent(out, comparison__share(&writer->comparison, weight));
 }
 
 static void put_change(const struct top *writer, const struct change *change, struct outbuf *out)
@@ -158,44 +156,6 @@ static void put_spaces(struct outbuf *out, s64 nr)
 		outbuf__putc(out, ' ');
 }
 
-/* Writes the start of @text that fits in @room columns, if there is an @out. Returns its width. */
-static u32 put_start(struct outbuf *out, const char *text, u32 room)
-{
-	u32 width = 0;
-
-	while (*text) {
-		u32 character = text__next(&text);
-
-		if (text__is_control(character))
-			character = REPLACEMENT_CHARACTER;
-
-		u32 more = character < 0x80 ? 1 : abs(uc_width(character, "UTF-8"));
-
-		if (more > room - width)
-			break;
-		if (out)
-			text__put(out, character);
-		width += more;
-	}
-	return width;
-}
-
-static u32 width_of(const char *text)
-{
-	return put_start(NULL, text, UINT32_MAX);
-}
-
-static u32 put_cut(struct outbuf *out, const char *text, u32 room)
-{
-	if (room == UINT32_MAX || room < 2 || width_of(text) <= room)
-		return put_start(out, text, room);
-
-	u32 width = put_start(out, text, room - 2);
-
-	outbuf__puts(out, "..");
-	return width + 2;
-}
-
 static void put_row(struct top *writer, const struct row *row, const char *name, const char *image)
 {
 	u32 room = writer->columns ?: UINT32_MAX;
@@ -214,19 +174,20 @@ static void put_row(struct top *writer, const struct row *row, const char *name,
 	}
 
 	bool with_image = *image && room >= writer->name_width + 2 + LEAST_NAME_WIDTH;
-	u32 width = put_cut(out, name, writer->columns && with_image ? writer->name_width : room);
+	u32 width =
+		text__put_cut(out, name, writer->columns && with_image ? writer->name_width : room);
 
 	if (with_image) {
 		put_spaces(out, (s64)writer->name_width - width);
 		outbuf__puts(out, "  ");
-		put_cut(out, image, writer->columns ? room - writer->name_width - 2 : room);
+		text__put_cut(out, image, writer->columns ? room - writer->name_width - 2 : room);
 	}
 	outbuf__putc(out, '\n');
 }
 
 static void measure(struct top *writer, const struct row *row, const char *name)
 {
-	u32 width = put_start(NULL, name, MAX_NAME_WIDTH);
+	u32 width = text__put_start(NULL, name, MAX_NAME_WIDTH);
 
 	if (width > writer->name_width)
 		writer->name_width = width;
@@ -239,7 +200,8 @@ static void measure(struct top *writer, const struct row *row, const char *name)
 
 static void put_line(struct top *writer)
 {
-	put_cut(writer->out, outbuf__string(&writer->cell) ?: "", writer->columns ?: UINT32_MAX);
+	text__put_cut(writer->out, outbuf__string(&writer->cell) ?: "",
+		      writer->columns ?: UINT32_MAX);
 	outbuf__putc(writer->out, '\n');
 	writer->cell.length = 0;
 }

@@ -67,7 +67,7 @@ int call_graph__weigh(struct call_graph *graph, event_id event);
 static inline const char *call_graph__name(const struct call_graph *graph,
 					   const struct graph_node *node)
 {
-	return node == graph->nodes.at ? "all" : naming__text(&graph->naming, node->name);
+	return node == graph->nodes.at ? NAME_OF_ALL : naming__text(&graph->naming, node->name);
 }
 
 #endif

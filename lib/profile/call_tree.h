@@ -68,7 +68,7 @@ static inline void call_tree__skip(struct call_tree *tree)
 static inline const char *call_tree__name(const struct call_tree *tree,
 					  const struct call_node *node)
 {
-	return node->depth ? naming__text(&tree->naming, node->frame.name) : "all";
+	return node->depth ? naming__text(&tree->naming, node->frame.name) : NAME_OF_ALL;
 }
 
 /* For ->arrange: the heaviest first, with both sides of a comparison on one scale. */

@@ -15,6 +15,7 @@
 
 #define KIND_ROOT NR_IMAGE_KINDS /* a thread or a label */
 #define NAMING_END UINT32_MAX
+#define NAME_OF_ALL "all" /* what holds every sample */
 
 struct named_frame {
 	string_id name; /* for naming__text(); NAMING_END before and after each list */
