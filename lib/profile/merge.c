@@ -216,21 +216,29 @@ static int merge_totals(struct merger *m)
 	return err;
 }
 
-/* The time in ->into of the first entry of ->from. It may move the entries of ->into. */
+/* Of entries in any order. */
+static u64 earliest(const struct timeline *timeline)
+{
+	u64 first = UINT64_MAX;
+
+	array__for_each(moment, &timeline->moments)
+		first = MIN(first, moment->time);
+	return first;
+}
+
+/* The time in ->into of the earliest entry of ->from. It may move the entries of ->into. */
 static u64 timeline_start(struct merger *m)
 {
 	struct timeline *timeline = &m->into->timeline;
-	u64 first = UINT64_MAX, last = 0, ours, theirs;
+	u64 first = earliest(timeline), last = 0, ours, theirs;
 
-	array__for_each(moment, &timeline->moments) {
-		first = MIN(first, moment->time);
+	array__for_each(moment, &timeline->moments)
 		last = MAX(last, moment->time);
-	}
 	if (timeline->moments.nr && timeline->untimed)
 		return saturating_add(last, 1);
 	if (!timeline->moments.nr || !profile__number(m->into, FACT_DATE, &ours) ||
 	    !profile__number(m->from, FACT_DATE, &theirs))
-		return m->from->timeline.moments.at[0].time;
+		return earliest(&m->from->timeline);
 	if (theirs >= ours)
 		return saturating_add(first, theirs - ours);
 	if (ours - theirs <= first)
@@ -257,12 +265,12 @@ static int merge_timeline(struct merger *m)
 	into->untimed = from->untimed;
 	into->shift = MAX(into->shift, from->shift);
 
-	u64 start = timeline_start(m);
+	u64 start = timeline_start(m), first = earliest(from);
 
 	array__for_each(entry, &from->moments) {
 		struct moment moment = *entry;
 
-		moment.time = saturating_add(start, entry->time - from->moments.at[0].time);
+		moment.time = saturating_add(start, entry->time - first);
 		moment.weight = scaled(m, entry->weight, m->from->totals.at[entry->total].event);
 		moment.total = m->totals[entry->total];
 		if (timeline__add(m->into, moment))

@@ -178,6 +178,19 @@ TEST(timelines_are_placed_by_date_and_lines_follow_one_another)
 	CU_ASSERT_STRING_EQUAL(profile__get(&dated, &dated.facts, FACT_DATE), "10000");
 }
 
+TEST(a_timeline_that_is_out_of_order_keeps_its_times)
+{
+	PROFILE(sum);
+	PROFILE(one);
+
+	start(&sum, 10);
+	record(&one, 0, 5000, 2, 0);
+	one.timeline.moments.at[1].time = 4000;
+	profile__merge(&sum, &one, NULL, NULL);
+	CU_ASSERT_EQUAL(sum.timeline.moments.at[0].time, 5000);
+	CU_ASSERT_EQUAL(sum.timeline.moments.at[1].time, 4000);
+}
+
 TEST(a_notice_has_its_share_of_the_whole_and_the_first_settings_stay)
 {
 	PROFILE(sum);
