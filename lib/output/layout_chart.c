@@ -18,7 +18,7 @@ struct chart {
 	frame_list path;
 	/* By depth less one. Their totals are those of all that came before them. */
 	ARRAY(struct box) open;
-	struct amount done[NR_SIDES];
+	struct amount done, all; /* of the steps so far, and of them all */
 };
 
 static void chart__exit(struct chart *chart)
@@ -53,11 +53,20 @@ static int find_lane(struct chart *chart, const struct total *total)
 	return table__intern(&chart->lanes, &key, sizeof(key));
 }
 
+static struct amount amount_of(const struct chart *chart, const struct moment *moment)
+{
+	const struct stack_index *index = &chart->layout->tree.index;
+
+	return (struct amount){
+		moment->count, (index->by_samples ? moment->count : moment->weight) >> index->shift
+	};
+}
+
 static int list_steps(struct chart *chart, const struct profile *profile)
 {
 	for (u32 i = 0; i < profile->timeline.moments.nr; i++) {
-		const struct total *total =
-			&profile->totals.at[profile->timeline.moments.at[i].total];
+		const struct moment *moment = &profile->timeline.moments.at[i];
+		const struct total *total = &profile->totals.at[moment->total];
 
 		if (&profile->events.at[total->event] != chart->layout->event)
 			continue;
@@ -66,23 +75,44 @@ static int list_steps(struct chart *chart, const struct profile *profile)
 
 		if (lane < 0 || array__push(&chart->steps, (struct step){ lane, i }) < 0)
 			return -ENOMEM;
+		amount__add(&chart->all, amount_of(chart, moment));
 	}
 	if (chart->lanes.nr > 1)
 		array__sort(&chart->steps, compare_steps);
 	return 0;
 }
 
+/* After a filter, the sum of a coarse timeline is an estimate, and may be above the @whole. */
+static u64 fit(u64 done, u64 all, u64 whole)
+{
+	if (all <= whole)
+		return done;
+
+	double part = (double)done / (double)all * (double)whole;
+
+	return part < (double)whole ? (u64)part : whole;
+}
+
+/* How far the chart has come. */
+static struct amount progress(const struct chart *chart)
+{
+	const struct amount *whole = &chart->layout->tree.comparison.whole[AFTER];
+
+	return (struct amount){ fit(chart->done.count, chart->all.count, whole->count),
+				fit(chart->done.weight, chart->all.weight, whole->weight) };
+}
+
 static int close_above(struct chart *chart, u32 depth)
 {
+	struct amount end = progress(chart);
+
 	while (chart->open.nr > depth) {
 		struct box *box = &chart->open.at[--chart->open.nr];
+		struct amount start = box->total[AFTER];
 
 		box->x = layout__width(chart->layout, box->total);
-		for (u32 side = 0; side < NR_SIDES; side++) {
-			box->total[side].count = chart->done[side].count - box->total[side].count;
-			box->total[side].weight =
-				chart->done[side].weight - box->total[side].weight;
-		}
+		box->total[AFTER] =
+			(struct amount){ end.count - start.count, end.weight - start.weight };
 		box->width = layout__width(chart->layout, box->total);
 		if (layout__add(chart->layout, box) < 0)
 			return -ENOMEM;
@@ -109,7 +139,7 @@ static int open_path(struct chart *chart, const struct total *total, bool revers
 		struct box box = {
 			.depth = depth + 1,
 			.frame = path->at[depth],
-			.total = { chart->done[AFTER], chart->done[BEFORE] },
+			.total[AFTER] = progress(chart),
 		};
 
 		if (array__push(&chart->open, box) < 0)
@@ -121,8 +151,7 @@ static int open_path(struct chart *chart, const struct total *total, bool revers
 int layout__chart(struct layout *layout, bool reverse, struct error *error)
 {
 	struct chart chart CLEANUP(chart__exit) = { .layout = layout };
-	const struct stack_index *index = &layout->tree.index;
-	const struct profile *profile = index->profile;
+	const struct profile *profile = layout->tree.index.profile;
 	const struct total *previous = NULL;
 
 	if (list_steps(&chart, profile))
@@ -135,15 +164,12 @@ int layout__chart(struct layout *layout, bool reverse, struct error *error)
 	array__for_each(step, &chart.steps) {
 		const struct moment *moment = &profile->timeline.moments.at[step->moment];
 		const struct total *total = &profile->totals.at[moment->total];
-		struct amount *done = &chart.done[profile__side(profile, total->labels)];
 
 		if (previous && step->lane != step[-1].lane && close_above(&chart, 0))
 			return -ENOMEM;
 		if (total != previous && open_path(&chart, total, reverse))
 			return -ENOMEM;
-		done->count += moment->count;
-		done->weight +=
-			(index->by_samples ? moment->count : moment->weight) >> index->shift;
+		amount__add(&chart.done, amount_of(&chart, moment));
 		previous = total;
 	}
 	return close_above(&chart, 0);

@@ -42,6 +42,21 @@ TEST(a_flame_chart_keeps_the_order_of_the_lines)
 	CU_ASSERT_EQUAL(drawn__number(svg, "z (7 samples", "x"), 310);
 }
 
+TEST(a_flame_chart_whose_timeline_overestimates_stays_in_the_picture)
+{
+	struct profile profile CLEANUP(profile__exit);
+
+	drawn__read(&profile, "m;a 30\nm;b 10\n");
+	array__for_each(moment, &profile.timeline.moments)
+		moment->weight = moment->count = moment->count * 2;
+
+	const char *svg =
+		drawn__svg(&profile, NULL, (struct picture){ .flamechart = true, .width = 1020 });
+
+	CU_ASSERT_EQUAL(drawn__number(svg, "m (40 samples, 100.00%)", "width"), 1000);
+	CU_ASSERT_EQUAL(drawn__number(svg, "b (10 samples, 25.00%)", "x"), 760);
+}
+
 TEST(counts_follow_factor_total_and_countname)
 {
 	const char *svg =
