@@ -123,6 +123,10 @@ static int add_total(struct call_graph *graph, const struct total *total)
 {
 	struct amount amount = { total->count, total->weight };
 	enum side side = profile__side(graph->naming.profile, total->labels);
+
+	if (side == BEFORE && graph->flags & CALL_GRAPH_EDGES)
+		return 0;
+
 	int kept = stack_walk__move(&graph->walk, total);
 
 	if (kept < 0)
@@ -138,7 +142,7 @@ static int add_total(struct call_graph *graph, const struct total *total)
 
 	amount__add(&leaf->amount[side], amount);
 	amount__add(&graph->nodes.at[leaf->node].self[side], amount);
-	if (!(graph->flags & CALL_GRAPH_SOURCE) || side != AFTER)
+	if (!(graph->flags & CALL_GRAPH_SOURCE))
 		return 0;
 
 	int edge = find_edge(graph, leaf, GRAPH_SELF);

@@ -42,6 +42,13 @@ scenario('callgrind: an outermost function that is also called', (box) => {
 		{ 'PROGRAM TOTALS': 8, 'all': 8, 'f': 8, 'g': 2, '(1) g': 1 });
 });
 
+scenario('callgrind: of a comparison, only the newer side', (box) => {
+	const [old, now] = [box.write('old', 'main;gone 5\n'), box.write('new', 'main;kept 2\n')];
+	const { stdout } = box.run([`${BUILD}/perf-flame`, '--format=callgrind', '--diff', old, now]);
+
+	assert.deepEqual(stdout.match(/(?<=fn=\(\d+\) ).*/g), ['all', 'main', 'kept']);
+});
+
 scenario('callgrind: objects, files and lines', (box) => {
 	const program = box.compile(box.write('hot.c', `static volatile long sink;
 		static inline void inner(void) { for (long i = 0; i < 5e7; i++) sink += i; }
