@@ -98,10 +98,24 @@ static int parse_color(struct name_files *files, char *line)
 	return 0;
 }
 
+typedef int line_parser(struct name_files *files, char *line);
+
 /* A line that @parse refuses is an error, unless it is blank or a comment. */
-static int read_lines(struct name_files *files, const char *path,
-		      int (*parse)(struct name_files *, char *), const char *form,
-		      struct error *error)
+static int read_line(struct name_files *files, line_parser *parse, char *line)
+{
+	if (!strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
+		line += strlen(BYTE_ORDER_MARK);
+	for (char *end = line + strlen(line); end > line && strchr(" \t\r\n", end[-1]);)
+		*--end = '\0';
+
+	bool may_skip = !*line || *line == '#';
+	int err = parse(files, line);
+
+	return err == -EINVAL && may_skip ? 0 : err;
+}
+
+static int read_lines(struct name_files *files, const char *path, line_parser *parse,
+		      const char *form, struct error *error)
 {
 	FILE *file = fopen(path, "re");
 	char *buffer = NULL;
@@ -109,18 +123,11 @@ static int read_lines(struct name_files *files, const char *path,
 	int err = file ? 0 : -errno;
 
 	while (file && !err && getline(&buffer, &size, file) >= 0) {
-		char *line = buffer;
+		/* A file with no line feed at all may have carriage returns in their place. */
+		const char *breaks = number || strchr(buffer, '\n') ? "" : "\r";
 
-		if (!number++ && !strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
-			line += strlen(BYTE_ORDER_MARK);
-		for (char *end = line + strlen(line); end > line && strchr(" \t\r\n", end[-1]);)
-			*--end = '\0';
-
-		bool may_skip = !*line || *line == '#';
-
-		err = parse(files, line);
-		if (err == -EINVAL && may_skip)
-			err = 0;
+		for (char *rest = buffer; rest && !err; number++)
+			err = read_line(files, parse, strsep(&rest, breaks));
 	}
 	if (file && !err && !feof(file))
 		err = -errno;
