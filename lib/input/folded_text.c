@@ -257,12 +257,21 @@ static bool ends_in_count(struct span leaf)
 	return word.start != leaf.start && count__parse(word, &unused);
 }
 
+/* It may end in a number. A thread called "#1" has no space there, and does count. */
+static bool is_comment(struct span line)
+{
+	line = span__trim_start(line);
+	return span__length(line) > 1 && *line.start == '#' && is_blank(line.start[1]);
+}
+
 static int read_line(struct reader *reader, struct span line)
 {
 	struct span frames = line, word = span__take_last(&frames);
 	struct count count;
 	u64 weight = 0;
 
+	if (is_comment(line))
+		return 0;
 	if (word.start == line.start || !count__parse(word, &count) || span__has(line, '\0')) {
 		line = span__trim_start(line);
 		if (!span__is_empty(line) && *line.start != '#')

@@ -86,7 +86,8 @@ TEST(folded_text_reads_as_people_save_it)
 
 	for (size_t i = 0; i < ARRAY_SIZE(forms); i++)
 		ASSERT_READS(forms[i], "-q", "main;Thread 1 40\nmain;b 2\n");
-	ASSERT_READS("#w;a 3\n# note\n<svg::b> 1\n", "-q", "#w;a 3\n<svg::b> 1\n");
+	ASSERT_READS("# pid 1234\n#w;a 3\n#note\n# w;a 5\n<svg::b> 1\n", "-q",
+		     "#w;a 3\n<svg::b> 1\n");
 	ASSERT_READS("a;b_[k];c_[j];d_[x] 1\n", "-q", "a;b;c;d_[x] 1\n");
 	ASSERT_READS("a;b_[k];c_[j] 1\n", "--all", "a;b_[k];c_[j] 1\n");
 	ASSERT_READS("a;b_[i];c 1\n", "--no-inline", "a;c 1\n");
