@@ -121,10 +121,14 @@ static bool in_range(const struct profile *profile, const struct embed_table *ta
 	return true;
 }
 
-/* A call tree has a node for each inlined frame of each stack, so those count as items. */
+/*
+ * A call tree has a node for each inlined frame of each stack, so those count as items.
+ * Filters and views walk those of each location, even if no stack has it.
+ */
 static int check_frames(const struct profile *profile, u64 *items, struct error *error)
 {
 	u32 *depths = calloc(profile->frames.nr, sizeof(*depths));
+	u64 of_stacks = 0, of_locations = 0;
 	bool nested = false, flagged = true;
 
 	if (!depths)
@@ -139,7 +143,10 @@ static int check_frames(const struct profile *profile, u64 *items, struct error 
 		}
 	}
 	for (u32 i = 1; nested && i < profile->stacks.nr; i++)
-		*items += depths[profile->locations.at[profile->stacks.at[i].location].frame];
+		of_stacks += depths[profile->locations.at[profile->stacks.at[i].location].frame];
+	for (u32 i = 1; nested && i < profile->locations.nr; i++)
+		of_locations += depths[profile->locations.at[i].frame];
+	*items += of_stacks > of_locations ? of_stacks : of_locations;
 	free(depths);
 	return flagged ? 0 : embed__damaged(error, "frames");
 }
@@ -170,5 +177,9 @@ int embed__check(const struct profile *profile, u64 *items, struct error *error)
 	}
 	if (profile->timeline.shift > 63)
 		return embed__damaged(error, "timeline");
+	if (profile->facts.nr > EMBED_MAX_PAIRS)
+		return embed__damaged(error, "facts");
+	if (profile->settings.nr > EMBED_MAX_PAIRS)
+		return embed__damaged(error, "settings");
 	return check_labels(profile, error) ?: check_frames(profile, items, error);
 }

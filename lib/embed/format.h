@@ -32,6 +32,7 @@ struct embed_header {
 #define EMBED_ITEMS_PER_BYTE 8
 #define EMBED_MAX_ITEMS (1ULL << 29)
 #define EMBED_MAX_LABELS 64
+#define EMBED_MAX_PAIRS 1024 /* facts, and settings: they are searched one by one */
 #define EMBED_MAX_DECIMALS 19
 
 #define TAG_PADDING 0

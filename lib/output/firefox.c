@@ -109,8 +109,10 @@ static int find_frame(struct firefox *writer, const struct lane *lane, u32 place
 	int function = find_function(writer, named->name, frame);
 	struct frame_row row = { function, frame->line ?: NONE, 0, named->kind };
 
-	for (; named->inlined; named--)
-		row.inline_depth++;
+	/* The frames of a location are found in their order. */
+	if (named->inlined && named[-1].name != NAMING_END)
+		row.inline_depth = writer->frames.at[writer->known.at[place - 1].row].inline_depth;
+	row.inline_depth += named->inlined;
 
 	int id = function < 0 ? function : table__intern(&writer->frames, &row, sizeof(row));
 

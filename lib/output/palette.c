@@ -74,7 +74,7 @@ const struct palette palettes[] = {
 		{ JIT, "/", GREEN, "JavaScript" },
 		{ JIT, NULL, AQUA, "built in" },
 		{ ANY, "::", YELLOW, "C++" },
-		{ ANY, "/.*[.][cm]?js", GREEN, "JavaScript" },
+		{ ANY, "^[^/]*/.*[.][cm]?js", GREEN, "JavaScript" },
 		{ ANY, ":", AQUA, "built in" },
 		{ ANY, NULL, RED, "native" },
 	} },

@@ -23,7 +23,11 @@
 
 struct palette_rule {
 	u32 kinds;
-	const char *pattern; /* means the same to POSIX and to JavaScript; NULL for any name */
+	/*
+	 * Means the same to POSIX and to JavaScript; NULL for any name. One with ".*" is
+	 * anchored, or a long name would take quadratic time.
+	 */
+	const char *pattern;
 	u32 from, to;
 	const char *legend;
 };

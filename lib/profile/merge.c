@@ -165,7 +165,6 @@ static void raise_decimals(struct profile *profile, event_id event, u32 decimals
 			moment->weight = add_decimals(moment->weight, more);
 	}
 	profile->events.at[event].decimals = decimals;
-	table__unhash(&profile->events);
 }
 
 static int merge_event(struct merger *m, const struct event *event)
@@ -174,17 +173,8 @@ static int merge_event(struct merger *m, const struct event *event)
 	int id = profile__event(into, text(m, event->name), text(m, event->measure),
 				text(m, event->unit), event->decimals);
 
-	/* A new row may differ from an old one only in its decimals. */
-	for (int old = 0; id == (int)into->events.nr - 1 && old < id; old++) {
-		if (memcmp(&into->events.at[old], &into->events.at[id],
-			   offsetof(struct event, decimals)) != 0)
-			continue;
-		into->events.nr--;
-		table__unhash(&into->events);
-		if (event->decimals > into->events.at[old].decimals)
-			raise_decimals(into, old, event->decimals);
-		return old;
-	}
+	if (id >= 0 && event->decimals > into->events.at[id].decimals)
+		raise_decimals(into, id, event->decimals);
 	return id;
 }
 

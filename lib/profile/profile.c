@@ -185,7 +185,7 @@ int profile__event(struct profile *p, const char *name, const char *measure, con
 	if (!intern(p, name, &event.name) || !intern(p, measure, &event.measure) ||
 	    !intern(p, unit, &event.unit))
 		return -ENOMEM;
-	return table__intern(&p->events, &event, sizeof(event));
+	return table__intern(&p->events, &event, KEY_UP_TO(struct event, unit));
 }
 
 int profile__set(struct profile *p, pair_list *list, const char *key, const char *value)

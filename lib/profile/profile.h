@@ -106,7 +106,7 @@ struct event {
 	string_id name; /* "cycles", "kmem:kmalloc", "off-cpu"; empty for folded text */
 	string_id measure; /* MEASURE_PERIOD, "latency", or a tracepoint's field */
 	string_id unit; /* of the weight: UNIT_NANOSECONDS, "cycles", "samples", ... */
-	u32 decimals; /* weights are in 10^-decimals of the unit, for fractional counts */
+	u32 decimals; /* weights are in 10^-decimals of the unit; not in the key */
 };
 
 struct total {

@@ -76,35 +76,48 @@ static u64 *count_samples(const struct profile *profile, bool exact)
 	return counts;
 }
 
-/* Whether @id is the first row with samples of those that share its name. */
-static bool stands_for_name(const struct profile *profile, const u64 *counts, event_id id)
-{
-	for (event_id i = 0; counts[id] && i < id; i++) {
-		if (counts[i] && profile->events.at[i].name == profile->events.at[id].name)
-			return false;
-	}
-	return counts[id];
-}
-
 static void list_item(struct outbuf *list, const char *item)
 {
 	outbuf__puts(list, list->length ? ", " : "");
 	text__put_printable(list, *item ? item : "(unnamed)");
 }
 
+/* Lists each name but @except once, and sets *@samples to theirs. Returns 0 or -ENOMEM. */
+static int list_events(const struct profile *profile, const u64 *counts, const struct event *except,
+		       struct outbuf *list, u64 *samples)
+{
+	bool *listed = calloc(profile->strings.nr, sizeof(*listed));
+
+	if (!listed)
+		return -ENOMEM;
+	if (except)
+		listed[except->name] = true;
+	*samples = 0;
+	for (event_id i = 0; i < profile->events.nr; i++) {
+		string_id name = profile->events.at[i].name;
+
+		if (!counts[i] || listed[name])
+			continue;
+		listed[name] = true;
+		list_item(list, profile__text(profile, name));
+		*samples = saturating_add(*samples, counts[i]);
+	}
+	free(listed);
+	return outbuf__string(list) ? 0 : -ENOMEM;
+}
+
 static int refuse_event(const struct view *view, const struct profile *profile, const u64 *counts,
 			const char *problem, struct error *error)
 {
 	struct outbuf list CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+	u64 samples;
 
-	for (event_id i = 0; i < profile->events.nr; i++) {
-		if (stands_for_name(profile, counts, i))
-			list_item(&list, profile__text(profile, profile->events.at[i].name));
-	}
-	if (!list.length)
+	if (list_events(profile, counts, NULL, &list, &samples))
+		return -ENOMEM;
+	if (!samples)
 		return error__set(error, -ENODATA, "no samples");
 	return error__set(error, -ENOENT, "%s '%s'; the events with samples are: %s", problem,
-			  view->event, outbuf__string(&list) ?: "");
+			  view->event, list.data);
 }
 
 static int refuse_weight(const struct view *view, const struct profile *profile, event_id id,
@@ -168,18 +181,12 @@ static int notice_others(struct profile *profile, const u64 *counts, event_id sh
 {
 	struct outbuf others CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
 	string_id name = profile->events.at[shown].name;
-	u64 left_out = 0;
+	u64 left_out;
 
-	for (event_id i = 0; i < profile->events.nr; i++) {
-		if (profile->events.at[i].name != name && stands_for_name(profile, counts, i)) {
-			list_item(&others, profile__text(profile, profile->events.at[i].name));
-			left_out = saturating_add(left_out, counts[i]);
-		}
-	}
+	if (list_events(profile, counts, &profile->events.at[shown], &others, &left_out))
+		return -ENOMEM;
 	if (!left_out)
 		return 0;
-	if (!outbuf__string(&others))
-		return -ENOMEM;
 	return profile__noticef(
 		profile, "events", left_out, saturating_add(left_out, counts[shown]),
 		"Choose an event with --event NAME.",

@@ -241,6 +241,30 @@ TEST(what_a_reader_would_refuse_is_not_written)
 	CU_ASSERT_EQUAL(svg.length, 0);
 }
 
+TEST(work_that_no_stack_shows_is_limited_too)
+{
+	PROFILE(profile);
+	struct error error;
+	u64 before, after;
+
+	profile__init(&profile);
+	for (frame_id outer = 0; outer < 100; outer++)
+		profile__frame(&profile, (struct frame){ .outer = outer, .inlined = 1 });
+	CU_ASSERT_EQUAL(embed__check(&profile, &before, &error), 0);
+	profile__location(&profile, (struct location){ .frame = 100 });
+	CU_ASSERT_EQUAL(embed__check(&profile, &after, &error), 0);
+	CU_ASSERT_EQUAL(after - before, 100);
+
+	pair_list *lists[] = { &profile.facts, &profile.settings };
+
+	for (size_t i = 0; i < ARRAY_SIZE(lists); i++) {
+		array__resize(lists[i], EMBED_MAX_PAIRS + 1);
+		CU_ASSERT_EQUAL(embed__check(&profile, &after, &error), -EINVAL);
+		lists[i]->nr--;
+		CU_ASSERT_EQUAL(embed__check(&profile, &after, &error), 0);
+	}
+}
+
 TEST(a_profile_that_packs_like_a_bomb_is_still_read_back)
 {
 	PROFILE(profile);

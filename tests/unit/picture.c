@@ -158,6 +158,21 @@ TEST(every_palette_has_a_light_colour_for_every_frame)
 	}
 }
 
+TEST(a_name_of_a_million_slashes_gets_its_colour)
+{
+	static char name[1000000 + sizeof("a.js")];
+	struct painter painter CLEANUP(painter__exit) = {};
+	const struct palette *js = palette__by_name("js");
+
+	CU_ASSERT_FATAL(!painter__init(&painter, js, false));
+	memset(name, '/', 1000000);
+	painter__color(&painter, name, IMAGE_USER, false);
+	CU_ASSERT_STRING_EQUAL(js->rules[__builtin_ctz(painter.used)].legend, "native");
+	memcpy(name + 1000000, "a.js", sizeof("a.js"));
+	painter__color(&painter, name, IMAGE_USER, false);
+	CU_ASSERT_STRING_EQUAL(js->rules[__builtin_ctz(painter.used)].legend, "JavaScript");
+}
+
 TEST(labels_lose_template_arguments_and_then_scopes)
 {
 	const char *const cases[][3] = {
