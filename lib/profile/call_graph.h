@@ -7,8 +7,7 @@
 #include "profile/stack_walk.h"
 
 #define CALL_GRAPH_EDGES 1 /* the side BEFORE is then left out */
-#define CALL_GRAPH_SOURCE 2 /* also tell images, files and lines apart, and add an edge for self \
-			     */
+#define CALL_GRAPH_SOURCE 2 /* with edges: tell images, files and lines apart; self is an edge */
 
 #define GRAPH_ALL 0 /* the node that calls the outermost frames */
 #define GRAPH_SELF UINT32_MAX
