@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "command/mixture.h"
 
-#include "base/outbuf.h"
 #include "profile/change.h"
 #include "profile/merge_events.h"
 
@@ -29,7 +28,6 @@ static int adopt(const struct options *options, struct profile *folded,
 
 static int notice_if_unlike(struct mixture *mixture, struct profile *one)
 {
-	struct outbuf cause CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
 	const struct profile *sum = mixture->sum;
 	u64 count = 0;
 
@@ -45,13 +43,11 @@ static int notice_if_unlike(struct mixture *mixture, struct profile *one)
 			return 0;
 		count = saturating_add(count, total->count);
 	}
-	outbuf__printf(&cause, "of the samples are from inputs without %s, and are not added to it",
-		       *mixture->event ? mixture->event : "folded text");
-	if (!outbuf__string(&cause) ||
-	    profile__notice(one, "merge", count, count, cause.data,
-			    "Record all with the same -e, or see the others with --event.") < 0)
-		return -ENOMEM;
-	return 0;
+	return profile__noticef(
+		one, "merge", count, count,
+		"Record all with the same -e, or see the others with --event.",
+		"of the samples are from inputs without %s, and are not added to it",
+		*mixture->event ? mixture->event : "folded text");
 }
 
 int mixture__admit(struct mixture *mixture, struct profile *one, const char *name,

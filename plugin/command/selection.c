@@ -3,7 +3,6 @@
 
 #include <stdio.h>
 
-#include "base/outbuf.h"
 #include "profile/rebuild.h"
 
 /* No @list holds everything. */
@@ -53,20 +52,15 @@ static int check(const struct command_options *command, const char *name,
 /* With no sample of event @shown left, the view moves on to another one. */
 static int notice_event(const char *name, struct profile *profile, event_id shown)
 {
-	struct outbuf cause CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
-
 	array__for_each(total, &profile->totals) {
 		if (total->event == shown)
 			return 0;
 	}
-	outbuf__printf(&cause, "The chosen threads of %s have no samples of %s", name,
-		       profile__text(profile, profile->events.at[shown].name));
-	if (!outbuf__string(&cause) ||
-	    profile__notice(profile, "selection", 0, 0, cause.data,
-			    profile->totals.nr ? "Choose another event with --event." :
-						 "Check --pid, --tid and --comms.") < 0)
-		return -ENOMEM;
-	return 0;
+	return profile__noticef(profile, "selection", 0, 0,
+				profile->totals.nr ? "Choose another event with --event." :
+						     "Check --pid, --tid and --comms.",
+				"The chosen threads of %s have no samples of %s", name,
+				profile__text(profile, profile->events.at[shown].name));
 }
 
 int selection__apply(const struct options *options, const char *name, struct profile *profile,

@@ -78,7 +78,8 @@ int address_space__inherit(struct address_space *space, const struct address_spa
 
 const struct mapping *address_space__find(const struct address_space *space, u64 address)
 {
-	return find(space, &(struct mapping){ .start = address, .end = saturating_add(address, 1) });
+	return find(space,
+		    &(struct mapping){ .start = address, .end = saturating_add(address, 1) });
 }
 
 void address_space__clear(struct address_space *space)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "header.h"
 #include "notices.h"
@@ -19,7 +18,6 @@ static int add(const struct notice_input *input, const char *kind, u64 part, u64
 static int add_losses(const struct notice_input *input)
 {
 	const struct survey *survey = input->survey;
-	char cause[128];
 
 	if (recording__is_live(input->recording))
 		return add(
@@ -27,11 +25,12 @@ static int add_losses(const struct notice_input *input)
 			"A live pipe hides lost samples, throttling and the recording's header from a filter",
 			"To have those checked, record to a file: perf record -o perf.data");
 
-	snprintf(cause, sizeof(cause), "of the samples (%" PRIu64 ") were lost while recording",
-		 survey->nr_lost);
 	if (survey->nr_lost &&
-	    add(input, "lost", survey->nr_lost, saturating_add(survey->nr_lost, survey->nr_samples),
-		cause, "Record with a larger buffer (perf record -m 16M), a lower -F, or -z"))
+	    profile__noticef(input->profile, "lost", survey->nr_lost,
+			     saturating_add(survey->nr_lost, survey->nr_samples),
+			     "Record with a larger buffer (perf record -m 16M), a lower -F, or -z",
+			     "of the samples (%" PRIu64 ") were lost while recording",
+			     survey->nr_lost))
 		return -ENOMEM;
 	if (!survey->nr_throttles)
 		return 0;
@@ -43,18 +42,18 @@ static int add_losses(const struct notice_input *input)
 		whole = 0;
 	else if (whole < survey->throttled_time)
 		whole = survey->throttled_time;
-	snprintf(cause, sizeof(cause), "%she kernel throttled sampling (%" PRIu64 " time%s)",
-		 whole ? "of the time went unsampled where t" : "T", survey->nr_throttles,
-		 survey->nr_throttles == 1 ? "" : "s");
-	return add(input, "throttled", survey->throttled_time, whole, cause,
-		   "Record with a lower -F, or raise the sysctl kernel.perf_event_max_sample_rate");
+	return profile__noticef(
+		input->profile, "throttled", survey->throttled_time, whole,
+		"Record with a lower -F, or raise the sysctl kernel.perf_event_max_sample_rate",
+		"%s kernel throttled sampling (%" PRIu64 " time%s)",
+		whole ? "of the time went unsampled where the" : "The", survey->nr_throttles,
+		survey->nr_throttles == 1 ? "" : "s");
 }
 
 static int add_flaw(const struct notice_input *input, enum stack_flaw flaw, u64 part)
 {
 	const struct perf_event_attr *attr = &input->tally->recipe->attr;
 	u64 whole = input->tally->weight;
-	char cause[256], remedy[256];
 
 	switch (flaw) {
 	case FLAW_NO_CHAIN:
@@ -62,29 +61,26 @@ static int add_flaw(const struct notice_input *input, enum stack_flaw flaw, u64 
 			   "of the profile was recorded without a call graph",
 			   "Record with: perf record -g, or --call-graph dwarf");
 	case FLAW_MAX_STACK:
-		snprintf(cause, sizeof(cause),
-			 "of the stacks were cut at the kernel's limit of %u frames",
-			 input->tally->recipe->max_stack);
-		return add(
-			input, "max-stack", part, whole, cause,
+		return profile__noticef(
+			input->profile, "max-stack", part, whole,
 			attr->type == PERF_TYPE_SOFTWARE &&
 					attr->config == PERF_COUNT_SW_BPF_OUTPUT ?
 				"In place of perf record --off-cpu, use -e context-switches/period=1/ --switch-events -g" :
-				"Raise it (sysctl kernel.perf_event_max_stack=4096) and record with --call-graph fp,4095");
+				"Raise it (sysctl kernel.perf_event_max_stack=4096) and record with --call-graph fp,4095",
+			"of the stacks were cut at the kernel's limit of %u frames",
+			input->tally->recipe->max_stack);
 	case FLAW_LBR_FULL:
 		return add(input, "truncated", part, whole,
 			   "of the stacks are deeper than the CPU's branch records",
 			   "Record with: perf record --call-graph dwarf, or -g");
 	case FLAW_SHORT_DUMP:
-		snprintf(
-			cause, sizeof(cause),
+		return profile__noticef(
+			input->profile, "truncated", part, whole,
+			attr->sample_stack_user < MAX_DUMP_SIZE ?
+				"Record with: perf record --call-graph dwarf,65528" :
+				"Record with: perf record --call-graph fp, after building with -fno-omit-frame-pointer",
 			"of the stacks are truncated: they are deeper than the %u bytes that were dumped",
 			attr->sample_stack_user);
-		snprintf(remedy, sizeof(remedy), "Record with: perf record --call-graph %s",
-			 attr->sample_stack_user < MAX_DUMP_SIZE ?
-				 "dwarf,65528" :
-				 "fp, after building with -fno-omit-frame-pointer");
-		return add(input, "truncated", part, whole, cause, remedy);
 	case FLAW_PARTIAL_DUMP:
 		return add(
 			input, "truncated", part, whole,
@@ -96,12 +92,11 @@ static int add_flaw(const struct notice_input *input, enum stack_flaw flaw, u64 
 			"of the stacks are truncated at code with neither unwind tables nor frame pointers, or whose file is missing",
 			"Build it with -fasynchronous-unwind-tables, or bring its file with perf archive or --symfs");
 	case FLAW_ARCHITECTURE:
-		snprintf(
-			cause, sizeof(cause),
+		return profile__noticef(
+			input->profile, "architecture", part, whole,
+			"Build with -fno-omit-frame-pointer and record with: perf record -g",
 			"of the stacks lack their user frames: we cannot unwind this recording's %.32s registers",
 			header__string(input->recording, FEATURE_ARCH) ?: "unknown");
-		return add(input, "architecture", part, whole, cause,
-			   "Build with -fno-omit-frame-pointer and record with: perf record -g");
 	default:
 		return 0;
 	}
@@ -119,13 +114,12 @@ static u64 weight_of(const struct event_tally *tally, enum stack_flaw flaw)
 
 static int add_filtered_event(const struct notice_input *input)
 {
-	const struct profile *profile = input->profile;
-	char cause[512];
+	struct profile *profile = input->profile;
 
-	snprintf(cause, sizeof(cause), "perf's filters leave no sample of %s, so this is %s",
-		 input->filtered_event,
-		 profile__text(profile, profile->events.at[input->event].name));
-	return add(input, "selection", 0, 0, cause, "Choose an event with --event NAME");
+	return profile__noticef(profile, "selection", 0, 0, "Choose an event with --event NAME",
+				"perf's filters leave no sample of %s, so this is %s",
+				input->filtered_event,
+				profile__text(profile, profile->events.at[input->event].name));
 }
 
 int notices__add_for_recording(const struct notice_input *input)
