@@ -21,6 +21,7 @@ struct layout {
 	ARRAY(struct box) boxes; /* the root first, and each box before those above it */
 	u32 nr_rows;
 	double fill; /* the part of the width that the samples fill: below 1 with --total */
+	u64 nr_timeless; /* samples that a chart has no place for */
 
 	double pixels[NR_SIDES]; /* for each unit of weight */
 	double min_width;

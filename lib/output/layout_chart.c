@@ -161,6 +161,11 @@ int layout__chart(struct layout *layout, bool reverse, struct error *error)
 				  layout->tree.comparison.exists ?
 					  "which a comparison does not keep" :
 					  "and this profile has no timeline");
+
+	u64 whole = layout->tree.comparison.whole[AFTER].count;
+
+	if (!profile->timeline.shift && chart.all.count < whole)
+		layout->nr_timeless = whole - chart.all.count;
 	array__for_each(step, &chart.steps) {
 		const struct moment *moment = &profile->timeline.moments.at[step->moment];
 		const struct total *total = &profile->totals.at[moment->total];

@@ -142,11 +142,23 @@ static int put_picture(struct drawing *drawing, struct outbuf *out)
 	return 0;
 }
 
-static int warn_of_attributes(struct profile *profile, const char *key)
+/* These are of the run and not of the profile, so they come too late to be stored. */
+static int add_notices(const struct drawing *drawing, struct profile *profile)
 {
+	const struct layout *layout = &drawing->layout;
+
+	if (layout->nr_timeless &&
+	    profile__noticef(profile, "timeline", layout->nr_timeless,
+			     layout->tree.comparison.whole[AFTER].count,
+			     "The graph without --flamechart holds them",
+			     "of the samples are left out: they have no time"))
+		return -ENOMEM;
+	if (!drawing->names.ignored)
+		return 0;
 	return profile__noticef(profile, "nameattr", 0, 0,
 				"Use title, id, class, target, and an href that runs no script.",
-				"--nameattr: '%s' is ignored, as unknown or unsafe", key);
+				"--nameattr: '%s' is ignored, as unknown or unsafe",
+				drawing->names.ignored);
 }
 
 static int prepare(struct drawing *drawing, const struct output_job *job, struct error *error)
@@ -218,6 +230,5 @@ int svg__write(const struct output_job *job, struct outbuf *out, struct error *e
 	if (err)
 		return err;
 	outbuf__puts(out, "</svg>\n");
-	/* This is of the run and not of the profile, so it comes too late to be stored. */
-	return drawing.names.ignored ? warn_of_attributes(job->profile, drawing.names.ignored) : 0;
+	return add_notices(&drawing, job->profile);
 }

@@ -26,28 +26,50 @@ static int adopt(const struct options *options, struct profile *folded,
 	return event < 0 ? event : profile__adopt_event(folded, recording, event);
 }
 
+static bool is_same(const struct profile *a, string_id of_a, const struct profile *b,
+		    string_id of_b)
+{
+	return !strcmp(profile__text(a, of_a), profile__text(b, of_b));
+}
+
 static int notice_if_unlike(struct mixture *mixture, struct profile *one)
 {
 	const struct profile *sum = mixture->sum;
+	const struct event *shown = &mixture->event;
+	bool has_name = false;
 	u64 count = 0;
 
-	if (!mixture->event || !*mixture->event) {
+	if (!shown->name) {
 		int event = opening_event(mixture->options, sum);
 
 		if (event < 0)
 			return event;
-		mixture->event = profile__text(sum, sum->events.at[event].name);
+		mixture->event = sum->events.at[event];
 	}
 	array__for_each(total, &one->totals) {
-		if (!strcmp(profile__text(one, one->events.at[total->event].name), mixture->event))
-			return 0;
+		const struct event *event = &one->events.at[total->event];
+
 		count = saturating_add(count, total->count);
+		if (!is_same(one, event->name, sum, shown->name))
+			continue;
+		if (is_same(one, event->measure, sum, shown->measure) &&
+		    is_same(one, event->unit, sum, shown->unit))
+			return 0;
+		has_name = true;
 	}
+
+	const char *name = shown->name ? profile__text(sum, shown->name) : "folded text";
+
+	if (has_name)
+		return profile__noticef(
+			one, "merge", count, count,
+			"Make all with the same --weight, or the same perf script -F.",
+			"of the samples are from inputs that do not weigh %s in %s, and are not added to it",
+			name, profile__text(sum, shown->unit));
 	return profile__noticef(
 		one, "merge", count, count,
 		"Record all with the same -e, or see the others with --event.",
-		"of the samples are from inputs without %s, and are not added to it",
-		*mixture->event ? mixture->event : "folded text");
+		"of the samples are from inputs without %s, and are not added to it", name);
 }
 
 int mixture__admit(struct mixture *mixture, struct profile *one, const char *name,

@@ -8,7 +8,7 @@
 struct mixture {
 	const struct options *options;
 	struct profile *sum;
-	const char *event; /* the name of the one that the sum opens on, once it has one */
+	struct event event; /* that the sum opens on, once it has one with a name */
 };
 
 /* Readies @one, the input called @name, and the sum for merging. Returns 0 or a negative errno. */

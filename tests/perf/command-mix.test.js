@@ -58,6 +58,23 @@ scenario("an SVG of several files keeps them apart when --by file is given again
   assert.deepEqual(folded(box, ["both.svg", "x", "--by=file"]), { "both.svg;a": 3, "x;a": 1 });
 });
 
+scenario("text without periods is not added to text with them, and a notice says so", (box) => {
+  box.write("with.txt", sample("a", "cycles", "f"));
+  box.write("without.txt", sample("a", "cycles", "g").replace(": 5 ", ": ").repeat(3));
+  const { stdout, stderr } = flame(box, ["with.txt", "without.txt", "--format=folded"]);
+
+  assert.equal(stdout, "a;f 5\n");
+  assert.match(stderr, /75(\.0)?% .* do not weigh cycles in cycles/);
+});
+
+scenario("a flame chart tells of samples that have no time", (box) => {
+  box.write("timed.txt", sample("a", "cycles", "f"));
+  flame(box, ["--timeline=0", "-o", "timeless.svg"], { input: sample("a", "cycles", "g").repeat(3) });
+
+  assert.equal(flame(box, ["timed.txt", "--flamechart"]).stderr, "");
+  assert.match(flame(box, ["timed.txt", "timeless.svg", "--flamechart"]).stderr, /75(\.0)?% .* have no time/);
+});
+
 scenario("a choice of threads that changes the event says so", (box) => {
   const input = sample("a", "cycles", "f") + sample("b", "faults", "g");
 
