@@ -83,6 +83,12 @@ static bool is_old_kind(const char *name)
 	return !strncmp(name, ".zdebug_", 8);
 }
 
+/* libdw knows .gnu_debugaltlink with several prefixes and a suffix too. */
+static bool is_link(const char *name)
+{
+	return strstr(name, "gnu_debugaltlink");
+}
+
 static bool is_of_kind(const char *name, const char *kind)
 {
 	return is_old_kind(name) ? !strcmp(name + 8, kind) :
@@ -141,7 +147,7 @@ int debug_sections__prepare(Elf *elf, const char *const *kinds, struct inflated 
 
 		if (is_needed(name, &header, kinds, &taken))
 			err = prepare_section(inflated, elf, section, name, &header);
-		else if (strstr(name, "debug_") || !strcmp(name, ".gnu_debugaltlink"))
+		else if (strstr(name, "debug_") || is_link(name))
 			header.sh_type = SHT_NOBITS;
 		else
 			continue;
@@ -161,6 +167,17 @@ Elf_Scn *debug_sections__find(Elf *elf, const char *kind)
 			return section;
 	}
 	return NULL;
+}
+
+bool debug_sections__has_link(Elf *elf)
+{
+	GElf_Shdr header;
+
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+		if (is_link(elf__section_name(elf, section, &header)))
+			return true;
+	}
+	return false;
 }
 
 void inflated__exit(struct inflated *inflated)

@@ -28,6 +28,9 @@ int debug_sections__prepare(Elf *elf, const char *const *kinds, struct inflated 
  */
 Elf_Scn *debug_sections__find(Elf *elf, const char *kind);
 
+/* Whether libdw, given the file unprepared, might open another: a FIFO or a device too. */
+bool debug_sections__has_link(Elf *elf);
+
 /* Once the file is no longer read. */
 void inflated__exit(struct inflated *inflated);
 

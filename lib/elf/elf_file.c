@@ -80,7 +80,7 @@ int elf_file__open(struct elf_file *file, const char *path)
 	file->elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
 
 	size_t size;
-	bool usable = file->path && elf_kind(file->elf) == ELF_K_ELF &&
+	bool usable = file->path && !fstat(fd, &file->status) && elf_kind(file->elf) == ELF_K_ELF &&
 		      !elf_cntl(file->elf, ELF_C_FDREAD) && elf_rawfile(file->elf, &size) &&
 		      limit_inflation(file, inflation__allowance(size));
 	int err = usable ? 0 : give_up(file);
@@ -124,6 +124,8 @@ int elf_file__open_mini(struct elf_file *file, Elf *code)
 	if (status == LZMA_STREAM_END)
 		return elf_file__adopt(file, out.data, out.length);
 	outbuf__exit(&out);
+	if (status == LZMA_OK || status == LZMA_MEMLIMIT_ERROR)
+		return -EFBIG;
 	return status == LZMA_MEM_ERROR ? -ENOMEM : -ENOENT;
 }
 
@@ -166,6 +168,17 @@ int elf_file__relocate(struct elf_file *file)
 	file->elf = dwarf_getelf(dwarf);
 	file->dwfl = dwfl;
 	return 0;
+}
+
+bool elf_file__was_rewritten(const struct elf_file *file)
+{
+	const struct stat *then = &file->status;
+	struct stat now;
+
+	return file->path && !stat(file->path, &now) && now.st_dev == then->st_dev &&
+	       now.st_ino == then->st_ino &&
+	       (now.st_size != then->st_size || now.st_mtim.tv_sec != then->st_mtim.tv_sec ||
+		now.st_mtim.tv_nsec != then->st_mtim.tv_nsec);
 }
 
 void elf_file__close(struct elf_file *file)

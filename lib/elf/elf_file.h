@@ -5,12 +5,14 @@
 
 #include <errno.h>
 #include <libelf.h>
+#include <sys/stat.h>
 
 #include "base/types.h"
 
 struct elf_file {
 	Elf *elf; /* holds no descriptor */
 	char *path; /* where it was found; NULL if it came from memory */
+	struct stat status; /* of that, when it was opened */
 	void *memory; /* what such a file is read from */
 	struct Dwfl *dwfl; /* the owner of ->elf, for a module that was relocated */
 	bool inflates_too_far; /* some sections were hidden, see inflation.h */
@@ -40,11 +42,17 @@ int elf_file__open(struct elf_file *file, const char *path);
 /* Takes over @memory, which is from malloc(). */
 int elf_file__adopt(struct elf_file *file, void *memory, size_t size);
 
-/* The symbols that @code keeps in .gnu_debugdata (MiniDebugInfo). */
+/* The symbols that @code keeps in .gnu_debugdata (MiniDebugInfo). -EFBIG if too large. */
 int elf_file__open_mini(struct elf_file *file, Elf *code);
 
 /* Gives the sections of a kernel module addresses, and applies them to its DWARF. */
 int elf_file__relocate(struct elf_file *file);
+
+/*
+ * A file is mapped, so what is written over it shows through, and reading what was cut off
+ * raises SIGBUS. One that was replaced by another, or deleted, is still good.
+ */
+bool elf_file__was_rewritten(const struct elf_file *file);
 
 /* Safe on all zeros, and after a failed open. */
 void elf_file__close(struct elf_file *file);

@@ -2,7 +2,9 @@
 #include "symbols/debug_info.h"
 
 #include <dwarf.h>
+#include <limits.h>
 #include <setjmp.h>
+#include <sys/param.h>
 
 #include "elf/sections.h"
 #include "symbols/search.h"
@@ -69,10 +71,14 @@ int debug_info__read(struct debug_info *info, int (*read)(Dwarf *dwarf, void *co
 
 static int add_range(struct debug_info *info, u64 start, u64 end, Dwarf_Off unit)
 {
+	struct unit_range range = { start, end, unit };
+
+	if (!info->ranges_left)
+		return -EFBIG;
+	info->ranges_left--;
 	if (start < info->code_start || start >= end)
 		return 0;
-	return array__push(&info->ranges, (struct unit_range){ start, end, unit }) < 0 ? -ENOMEM :
-											 0;
+	return array__push(&info->ranges, range) < 0 ? -ENOMEM : 0;
 }
 
 static int compare_ranges(const void *left, const void *right)
@@ -110,16 +116,17 @@ static int read_aranges(Dwarf *dwarf, void *context)
 	Dwarf_Word length;
 	Dwarf_Off unit;
 	size_t nr;
+	int err = 0;
 
+	errno = 0;
 	if (dwarf_getaranges(dwarf, &aranges, &nr))
-		return 0;
-	for (size_t i = 0; i < nr; i++) {
-		if (!dwarf_getarangeinfo(dwarf_onearange(aranges, i), &start, &length, &unit) &&
-		    add_range(info, start, start + length, unit))
-			return -ENOMEM;
+		return libelf__error(0);
+	for (size_t i = 0; !err && i < nr; i++) {
+		if (!dwarf_getarangeinfo(dwarf_onearange(aranges, i), &start, &length, &unit))
+			err = add_range(info, start, start + length, unit);
 	}
 	sort_ranges(info);
-	return 0;
+	return err;
 }
 
 struct unit_scan {
@@ -149,8 +156,10 @@ static int read_unlisted_units(Dwarf *dwarf, void *context)
 			return row;
 		for (ptrdiff_t at = 0;
 		     row < 0 && (at = dwarf_ranges(&top, at, &base, &start, &end)) > 0;) {
-			if (add_range(scan->info, start, end, unit))
-				return -ENOMEM;
+			int err = add_range(scan->info, start, end, unit);
+
+			if (err)
+				return err;
 		}
 	}
 	return 0;
@@ -198,17 +207,21 @@ int debug_info__find_unit(struct debug_info *info, u64 address, Dwarf_Off *unit)
 	return err;
 }
 
-u64 debug_info__unit_size(const struct debug_info *info, Dwarf_Off unit)
+static int measure_unit(Dwarf *dwarf, void *context)
 {
-	Dwarf *dwarf = info->readers[0].dwarf;
-	Dwarf_Off next;
+	Dwarf_Off unit = *(Dwarf_Off *)context, next;
 	Dwarf_Die top;
 
-	if (!unit || !dwarf_offdie(dwarf, unit, &top) ||
+	if (!dwarf_offdie(dwarf, unit, &top) ||
 	    dwarf_nextcu(dwarf, unit - dwarf_cuoffset(&top), &next, NULL, NULL, NULL, NULL))
 		return 0;
 	/* A skeleton stands for a unit in a file of its own. */
-	return dwarf_haschildren(&top) > 0 ? next - unit : UINT32_MAX;
+	return dwarf_haschildren(&top) > 0 ? (int)MIN(next - unit, INT_MAX) : INT_MAX;
+}
+
+int debug_info__unit_size(struct debug_info *info, Dwarf_Off unit)
+{
+	return unit ? debug_info__read(info, measure_unit, &unit) : 0;
 }
 
 static u64 lowest_code(Elf *elf)
@@ -278,7 +291,10 @@ int debug_info__init(struct debug_info *info, const struct elf_file *file,
 		err = image_file__open_alt(&info->alt, paths, ref, file, link) ?:
 			      prepare(info, info->alt.elf, false);
 	if (!err)
-		err = prepare(info, file->elf, lines) ?: debug_info__read(info, read_aranges, info);
+		err = prepare(info, file->elf, lines);
+	info->ranges_left = file->status.st_size + info->inflated.size;
+	if (!err)
+		err = debug_info__read(info, read_aranges, info);
 	if (!err && !info->ranges.nr)
 		err = add_unlisted_units(info);
 	if (!err && info->ranges.nr) {

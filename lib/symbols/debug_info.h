@@ -28,6 +28,7 @@ struct debug_info {
 	struct inflated inflated;
 	struct line_sections lines;
 	ARRAY(struct unit_range) ranges; /* sorted and disjoint */
+	u64 ranges_left; /* each takes bytes of the file, unless units are made to share them */
 	bool all_units; /* ->ranges has the units that .debug_aranges leaves out, too */
 	pthread_mutex_t lock;
 	struct dwarf_reader readers[MAX_WORKERS];
@@ -41,11 +42,11 @@ int debug_info__init(struct debug_info *info, const struct elf_file *file,
 		     const struct search_paths *paths, const struct image_ref *ref, bool lines);
 void debug_info__exit(struct debug_info *info);
 
-/* Sets *@unit, to 0 if there is none. For one thread at a time. Returns 0 or -ENOMEM. */
+/* Sets *@unit, to 0 if there is none. For one thread at a time. Returns as above. */
 int debug_info__find_unit(struct debug_info *info, u64 address, Dwarf_Off *unit);
 
-/* About how many bytes a unit from debug_info__find_unit() has. For one thread at a time. */
-u64 debug_info__unit_size(const struct debug_info *info, Dwarf_Off unit);
+/* About how many bytes a unit from debug_info__find_unit() has, or -ENOMEM. */
+int debug_info__unit_size(struct debug_info *info, Dwarf_Off unit);
 
 /*
  * Calls @read with a handle that no other thread is using. Returns its result,

@@ -154,14 +154,13 @@ static bool suits_with_dwarf(const struct search *search UNUSED, Elf *elf)
 int image_file__open_debug(struct elf_file *file, const struct search_paths *paths,
 			   const struct image_ref *ref, const struct elf_file *code)
 {
-	Elf *elf = code ? code->elf : NULL;
+	Elf *elf = code->elf;
 	struct debug_wanted wanted = {};
-	const char *link = elf ? dwelf_elf_gnu_debuglink(elf, &wanted.crc) : NULL;
-	char id[BUILD_ID_TEXT_SIZE] = "";
+	const char *link = dwelf_elf_gnu_debuglink(elf, &wanted.crc);
+	char id[BUILD_ID_TEXT_SIZE];
 	struct search search;
 
-	if (elf)
-		elf__build_id(elf, id);
+	elf__build_id(elf, id);
 	search__init(&search, file, paths, *id ? id : ref->build_id, ref->pid);
 	if (!*search.build_id && !link && ref->kind != IMAGE_KERNEL)
 		return -ENOENT;

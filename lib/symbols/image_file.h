@@ -32,7 +32,10 @@ struct image_ref {
 int image_file__open(struct elf_file *file, const struct search_paths *paths,
 		     const struct image_ref *ref);
 
-/* The separate debug file. @code is from image_file__open(), or NULL. Returns as above. */
+/*
+ * The separate debug file of @code, which is from image_file__open(). Returns as above,
+ * or -EFBIG if there is one that would inflate too far.
+ */
 int image_file__open_debug(struct elf_file *file, const struct search_paths *paths,
 			   const struct image_ref *ref, const struct elf_file *code);
 

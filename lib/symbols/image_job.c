@@ -53,9 +53,8 @@ static int place_hits(struct image_job *job)
 	array__for_each(hit, &job->hits) {
 		if (find_address(job, hit))
 			return -ENOMEM;
-		if (image->info.elf && hit->address != NO_ADDRESS &&
-		    !symbol_table__find(&image->stubs, hit->address) &&
-		    debug_info__find_unit(&image->info, hit->address, &hit->unit))
+		if (hit->address != NO_ADDRESS &&
+		    loaded_image__find_unit(image, hit->address, &hit->unit))
 			return -ENOMEM;
 	}
 	return 0;
@@ -109,6 +108,30 @@ static bool arrive(struct image_job *job)
 	return !__atomic_sub_fetch(&job->nr_awaited, 1, __ATOMIC_ACQ_REL);
 }
 
+/* Nothing that was read from such a file can be believed, and it is not safe to read on. */
+static void drop_if_rewritten(struct image_job *job)
+{
+	if (!loaded_image__was_rewritten(&job->image))
+		return;
+	loaded_image__exit(&job->image);
+	job->image.state = IMAGE_REWRITTEN;
+	job->trust_hints = true;
+	array__for_each(hit, &job->hits)
+		hit->symbol = hit->scope = hit->file = hit->line = 0;
+}
+
+static void finish(struct image_job *job)
+{
+	array__for_each(part, &job->batches) {
+		if (part->batch.too_large)
+			job->image.state = IMAGE_TOO_LARGE;
+	}
+	drop_if_rewritten(job);
+	/* Closing takes time, so it is put off for those that were prefetched. */
+	if (!job->prefetched)
+		loaded_image__exit(&job->image);
+}
+
 static void run_batch(struct work *task)
 {
 	struct batch_job *part = task__owner(task, struct batch_job, task);
@@ -119,9 +142,8 @@ static void run_batch(struct work *task)
 		part->error =
 			hit_batch__read_units(&part->batch, &job->image.info, &job->image.symbols,
 					      job->context->inlines, job->context->lines);
-	/* Closing takes time, so it is put off for those that were prefetched. */
-	if (arrive(job) && !job->prefetched)
-		loaded_image__exit(&job->image);
+	if (arrive(job))
+		finish(job);
 }
 
 /* Whole units go into batches, in a way that does not depend on the number of threads. */
@@ -134,10 +156,12 @@ static int make_batches(struct image_job *job)
 		struct batch_job part = { .batch.hits = hit, .job = job, .task.run = run_batch };
 
 		if (hit == job->hits.at || hit->unit != hit[-1].unit) {
-			if (size >= BATCH_SIZE && array__push(&job->batches, part) < 0)
+			int more = debug_info__unit_size(&job->image.info, hit->unit);
+
+			if (more < 0 ||
+			    (size >= BATCH_SIZE && array__push(&job->batches, part) < 0))
 				return -ENOMEM;
-			size = (size < BATCH_SIZE ? size : 0) +
-			       debug_info__unit_size(&job->image.info, hit->unit);
+			size = (size < BATCH_SIZE ? size : 0) + more;
 		}
 		job->batches.at[job->batches.nr - 1].batch.nr_hits++;
 	}
@@ -164,6 +188,7 @@ static void run_resolve(struct work *task)
 	}
 	if (!job->prefetched)
 		load(job);
+	drop_if_rewritten(job);
 	job->trust_hints = job->ref.kind != IMAGE_USER || !job->image.symbols.nr;
 	if (!job->error)
 		job->error = place_hits(job) ?: make_batches(job);

@@ -4,10 +4,18 @@
 #include "elf/sections.h"
 #include "symbols/search.h"
 
+/* Takes the result of reading a part that we can do without. Returns 0 or -ENOMEM. */
+static int optional(struct loaded_image *image, int err)
+{
+	if (err == -EFBIG)
+		image->state = IMAGE_TOO_LARGE;
+	return err == -ENOMEM ? err : 0;
+}
+
 static int read_user_symbols(struct loaded_image *image)
 {
 	if (!elf__has_symtab(image->debug.elf) && !elf__has_symtab(image->code.elf) &&
-	    elf_file__open_mini(&image->mini, image->code.elf) == -ENOMEM)
+	    optional(image, elf_file__open_mini(&image->mini, image->code.elf)))
 		return -ENOMEM;
 	if (symbol_table__add_file(&image->symbols, image->debug.elf) ||
 	    symbol_table__add_file(&image->symbols, image->mini.elf) ||
@@ -63,15 +71,16 @@ static int load(struct loaded_image *image, const struct search_paths *paths,
 
 	bool own_dwarf = elf__has_dwarf(image->code.elf);
 
+	image->state = IMAGE_NO_DEBUG_INFO;
 	if ((!elf__has_symtab(image->code.elf) || (wants_dwarf && !own_dwarf)) &&
-	    image_file__open_debug(&image->debug, paths, ref, &image->code) == -ENOMEM)
+	    optional(image, image_file__open_debug(&image->debug, paths, ref, &image->code)))
 		return -ENOMEM;
 
 	struct elf_file *dwarf = own_dwarf ? &image->code : &image->debug;
-	bool has_dwarf = elf__has_dwarf(dwarf->elf);
 
-	image->state = has_dwarf && !wants_dwarf ? IMAGE_HAS_DEBUG_INFO : IMAGE_NO_DEBUG_INFO;
-	if (!has_dwarf || !wants_dwarf)
+	if (image->code.inflates_too_far || image->debug.inflates_too_far)
+		image->state = IMAGE_TOO_LARGE;
+	if (!wants_dwarf || !elf__has_dwarf(dwarf->elf))
 		dwarf = NULL;
 	err = ref->kind == IMAGE_KERNEL ? read_kernel_symbols(image, ref, dwarf) :
 					  read_user_symbols(image);
@@ -87,7 +96,7 @@ int loaded_image__init(struct loaded_image *image, const struct search_paths *pa
 		       const struct image_ref *ref, bool inlines, bool lines)
 {
 	*image = (struct loaded_image){ .kernel_text = NO_ADDRESS };
-	return load(image, paths, ref, inlines || lines, lines) == -ENOMEM ? -ENOMEM : 0;
+	return optional(image, load(image, paths, ref, inlines || lines, lines));
 }
 
 void loaded_image__exit(struct loaded_image *image)
@@ -99,6 +108,20 @@ void loaded_image__exit(struct loaded_image *image)
 	elf_file__close(&image->mini);
 	elf_file__close(&image->debug);
 	elf_file__close(&image->code);
+}
+
+int loaded_image__find_unit(struct loaded_image *image, u64 address, Dwarf_Off *unit)
+{
+	*unit = 0;
+	if (!image->info.elf || symbol_table__find(&image->stubs, address))
+		return 0;
+	return optional(image, debug_info__find_unit(&image->info, address, unit));
+}
+
+bool loaded_image__was_rewritten(const struct loaded_image *image)
+{
+	return elf_file__was_rewritten(&image->code) || elf_file__was_rewritten(&image->debug) ||
+	       elf_file__was_rewritten(&image->info.alt);
 }
 
 int loaded_image__address_in(struct loaded_image *image, const char *symbol, u32 distance,

@@ -23,6 +23,12 @@ int loaded_image__init(struct loaded_image *image, const struct search_paths *pa
 		       const struct image_ref *ref, bool inlines, bool lines);
 void loaded_image__exit(struct loaded_image *image);
 
+/* Sets *@unit, to 0 if there is none. For one thread at a time. Returns 0 or -ENOMEM. */
+int loaded_image__find_unit(struct loaded_image *image, u64 address, Dwarf_Off *unit);
+
+/* Whether one of its files was written over since it was opened. */
+bool loaded_image__was_rewritten(const struct loaded_image *image);
+
 /* Sets *@address to that of @distance bytes into @symbol, or NO_ADDRESS. Returns 0 or -ENOMEM. */
 int loaded_image__address_in(struct loaded_image *image, const char *symbol, u32 distance,
 			     u64 *address);

@@ -51,9 +51,11 @@ void search__consider(struct search *search, int err)
 		return;
 	}
 	if (*search->build_id && !has_build_id(search->file->elf, search->build_id))
-		search->result = -ESTALE;
+		search->result = search->result == -EFBIG ? -EFBIG : -ESTALE;
 	else if (!search->suits || search->suits(search, search->file->elf))
 		search->result = 0;
+	else if (search->file->inflates_too_far)
+		search->result = -EFBIG;
 	if (search->result)
 		elf_file__close(search->file);
 }

@@ -16,7 +16,7 @@ struct search {
 	const void *context; /* for ->suits */
 	const char *roots[4]; /* what stands for "/", in order; ends with NULL */
 	char process_root[32];
-	int result; /* as of image_file__open() */
+	int result; /* as of image_file__open_debug() */
 };
 
 /* @pid is a process whose root is worth a look, or 0. */

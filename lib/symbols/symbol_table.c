@@ -166,8 +166,7 @@ const struct symbol *symbol_table__find(const struct symbol_table *table, u64 ad
 	return row ? &table->at[row - 1] : NULL;
 }
 
-/* Higher is better: not weak, then global, then few leading underscores, then long with its
- * version. */
+/* Higher is better: not weak, global, few leading underscores, long with its version. */
 static u64 rank(const struct symbol *symbol, const char *name, size_t length)
 {
 	u64 binding = symbol->binding == STB_GLOBAL ? 2 : symbol->binding != STB_WEAK;

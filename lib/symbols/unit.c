@@ -266,8 +266,9 @@ static int to_split_unit(const struct walk *walk, Dwarf_Die *top)
 		return 0;
 
 	int err = elf_file__open(&file, path);
-	bool usable = !err && !file.inflates_too_far;
+	bool usable = !err && !file.inflates_too_far && !debug_sections__has_link(file.elf);
 
+	walk->batch->too_large |= file.inflates_too_far;
 	elf_file__close(&file);
 	if (usable && !dwarf_cu_info(top->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL) &&
 	    split.addr)

@@ -5,7 +5,6 @@
 #include "unwind/cursor.h"
 
 #define MAX_DEPTH 32
-#define MAX_OPERATIONS 256
 
 struct machine {
 	const struct unwind_cursor *cursor;
@@ -172,8 +171,6 @@ static size_t branch(struct machine *machine, const struct expression *expressio
 {
 	u64 target = op->offset + 3 + (int16_t)op->number;
 
-	if (expression->nr > MAX_OPERATIONS)
-		return fail(machine);
 	for (size_t i = 0; i < expression->nr; i++) {
 		if (expression->ops[i].offset == target)
 			return i;

@@ -47,6 +47,9 @@ static bool is_cfa_itself(const Dwarf_Op *ops, size_t nr)
 static int keep(struct unwind_rule *rule, int reg, const Dwarf_Op *ops, size_t nr,
 		struct arena *arena)
 {
+	if (nr > MAX_OPERATIONS)
+		return -EFBIG;
+
 	struct rule_expressions *all = (struct rule_expressions *)rule->expressions;
 	Dwarf_Op *copy = arena__alloc(arena, nr * sizeof(*ops));
 

@@ -13,6 +13,9 @@
 
 #define REG_BIT(reg) (1ULL << (reg))
 
+/* That an expression may have, and that it may run. */
+#define MAX_OPERATIONS 256
+
 enum rule_kind {
 	RULE_FRAME_POINTER, /* there is no CFI */
 	RULE_REFUSED, /* the same, as it could not be used */
@@ -47,7 +50,7 @@ struct unwind_rule {
 	const struct rule_expressions *expressions; /* what constants cannot say, or NULL */
 };
 
-/* Compiles a row of CFI into a zeroed @rule. Returns 0, -EINVAL or -ENOMEM. */
+/* Compiles a row of CFI into a zeroed @rule. Returns 0, -EINVAL, -EFBIG or -ENOMEM. */
 int unwind_rule__compile(struct unwind_rule *rule, const struct unwind_arch *arch, Dwarf_Frame *row,
 			 struct arena *arena);
 

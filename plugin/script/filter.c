@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "about.h"
+#include "bus_error.h"
 #include "delivery.h"
 #include "folder.h"
 #include "interrupt.h"
@@ -136,6 +137,7 @@ EXPORT int start(void **data UNUSED, void *ctx)
 	run.delivery = delivery__new(&run.options, run.stdout_fd);
 	if (!run.delivery)
 		fail(EXIT_FAILURE, NULL, 0); /* it has said why */
+	bus_error__watch();
 	status = folder__init(&run.folder, &run.options, &run.perf_args, &error);
 	if (status || on_exit(finish, NULL))
 		fail(EXIT_FAILURE, &error, status ?: -ENOMEM);

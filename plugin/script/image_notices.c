@@ -6,7 +6,11 @@
 
 enum image_flaw {
 	CHANGED,
-	SAME_PATH,
+	REWRITTEN,
+	TOO_LARGE,
+	REFUSED_CFI,
+	NR_PATH_FLAWS, /* those above count in any frame */
+	SAME_PATH = NR_PATH_FLAWS,
 	NO_FRAME_POINTERS,
 	NO_SYMBOLS,
 	NO_JIT_MAP,
@@ -23,6 +27,17 @@ static const struct wording {
 	[CHANGED] = { "changed",
 		      "of the profile runs through a file that has changed since it was recorded (its build id differs)",
 		      "Bring the recorded one with perf archive or --symfs, or record again", 0 },
+	[REWRITTEN] = { "changed",
+			"of the profile runs through a file that was written over while it was being read, so names and stacks may be missing or wrong",
+			"Replace files with mv or install rather than cp, and run again", 0 },
+	[TOO_LARGE] = { "too-large",
+			"of the profile runs through a file whose symbols or debug info would grow past the limit, so names or inlined functions are missing",
+			"If you trust it, unpack it or its debug file (eu-elfcompress -t none), and renew any cached copy (perf buildid-cache -u)",
+			0 },
+	[REFUSED_CFI] = { "unwind-tables",
+			  "of the stacks run through code whose unwind tables are malformed or past a limit, and may be wrong or truncated",
+			  "Build it with -fno-omit-frame-pointer, or unpack a .debug_frame that you trust: eu-elfcompress -t none",
+			  0 },
 	[SAME_PATH] = { "same-path",
 			"of the profile may have wrong names, since several files ran under one path",
 			"Record with: perf record --buildid-mmap", 2 },
@@ -48,21 +63,23 @@ static const struct wording {
 
 /* What a stack's frames add up to, built from its parent's. */
 struct path {
-	image_id changed;
+	image_id flawed[NR_PATH_FLAWS]; /* the innermost image that has each */
 	location_id leaf; /* the innermost that is code */
 	location_id user_leaf;
 	u32 nr_user_frames; /* that are mapped */
 };
 
-struct image_weights {
-	u64 of[NR_IMAGE_FLAWS];
+struct audited_image {
+	u64 weights[NR_IMAGE_FLAWS];
+	bool rewritten;
 };
 
 struct audit {
 	const struct notice_input *input;
 	const struct profile *profile;
+	ARRAY(u8) locations; /* a bit for each of the flaws of a path */
 	ARRAY(struct path) paths;
-	ARRAY(struct image_weights) images;
+	ARRAY(struct audited_image) images;
 };
 
 static enum image_state state_of(const struct audit *audit, image_id image)
@@ -84,6 +101,46 @@ static const struct function *function_at(const struct profile *profile, locatio
 	return &profile->functions.at[frame->function];
 }
 
+static u8 flaws_at(const struct audit *audit, location_id location)
+{
+	const struct profile *profile = audit->profile;
+	image_id id = profile->locations.at[location].image;
+	const struct image *image = &profile->images.at[id];
+
+	if (audit->images.at[id].rewritten)
+		return 1 << REWRITTEN;
+	switch (state_of(audit, id)) {
+	case IMAGE_CHANGED:
+		/* Another kernel's vmlinux in the usual places is no news, unless asked for. */
+		return (image->kind != IMAGE_KERNEL || audit->input->given_vmlinux) << CHANGED;
+	case IMAGE_TOO_LARGE:
+		return (audit->input->wants_debug_info ||
+			function_at(profile, location)->flags & FUNCTION_UNNAMED)
+		       << TOO_LARGE;
+	default:
+		return 0;
+	}
+}
+
+static int find_flawed_locations(struct audit *audit)
+{
+	const struct profile *profile = audit->profile;
+	const struct images *images = audit->input->images;
+
+	for (image_id id = 1; id < profile->images.nr; id++)
+		audit->images.at[id].rewritten =
+			state_of(audit, id) == IMAGE_REWRITTEN || images__was_rewritten(images, id);
+	for (location_id id = 1; id < profile->locations.nr; id++) {
+		const struct location *location = &profile->locations.at[id];
+		int refused = images__was_refused(images, location->image, location->offset);
+
+		if (refused < 0)
+			return refused;
+		audit->locations.at[id] = flaws_at(audit, id) | refused << REFUSED_CFI;
+	}
+	return 0;
+}
+
 static void trace_paths(struct audit *audit)
 {
 	const struct profile *profile = audit->profile;
@@ -100,12 +157,8 @@ static void trace_paths(struct audit *audit)
 			path.user_leaf = stack->location;
 			path.nr_user_frames++;
 		}
-		/* Another kernel's vmlinux in the usual places is no news, unless it was asked for.
-		 */
-		if (path.leaf == stack->location && profile->images.at[image].path &&
-		    (kind != IMAGE_KERNEL || audit->input->given_vmlinux) &&
-		    state_of(audit, image) == IMAGE_CHANGED)
-			path.changed = image;
+		for (u32 flaws = audit->locations.at[stack->location]; flaws; flaws &= flaws - 1)
+			path.flawed[__builtin_ctz(flaws)] = image;
 		audit->paths.at[id] = path;
 	}
 }
@@ -125,7 +178,7 @@ static bool starts_a_thread(const struct profile *profile, location_id location)
 
 static void charge(struct audit *audit, image_id image, enum image_flaw flaw, u64 weight)
 {
-	u64 *sum = &audit->images.at[image].of[flaw];
+	u64 *sum = &audit->images.at[image].weights[flaw];
 
 	*sum = saturating_add(*sum, weight);
 }
@@ -139,8 +192,10 @@ static void audit_total(struct audit *audit, const struct total *total)
 	image_id image = profile->locations.at[path->leaf].image;
 	u32 kind = profile->images.at[image].kind;
 
-	if (path->changed)
-		charge(audit, path->changed, CHANGED, total->weight);
+	for (enum image_flaw flaw = 0; flaw < NR_PATH_FLAWS; flaw++) {
+		if (path->flawed[flaw])
+			charge(audit, path->flawed[flaw], flaw, total->weight);
+	}
 	if (images__is_ambiguous(audit->input->images, image))
 		charge(audit, image, SAME_PATH, total->weight);
 	if (recipe->method == METHOD_CHAIN && !recipe->attr.exclude_callchain_user &&
@@ -148,8 +203,8 @@ static void audit_total(struct audit *audit, const struct total *total)
 		charge(audit, profile->locations.at[path->user_leaf].image, NO_FRAME_POINTERS,
 		       total->weight);
 
-	/* Nothing gives the vDSO's inner functions names. */
-	if (!path->leaf || (image && path->changed == image) ||
+	/* The cause is told already, or nothing can name the code: the vDSO's inner functions. */
+	if (!path->leaf || audit->locations.at[path->leaf] & ~(1 << REFUSED_CFI) ||
 	    !strncmp(path_of(profile, image), "[vdso", 5))
 		return;
 	if (function_at(profile, path->leaf)->flags & FUNCTION_UNNAMED)
@@ -171,7 +226,7 @@ static int report(struct audit *audit, enum image_flaw flaw)
 	u64 part = 0, whole = audit->input->tally->weight;
 
 	array__for_each(image, &audit->images)
-		part = saturating_add(part, image->of[flaw]);
+		part = saturating_add(part, image->weights[flaw]);
 	if (!is_at_least(part, whole, wording->percent))
 		return 0;
 	outbuf__puts(&cause, wording->cause);
@@ -179,12 +234,13 @@ static int report(struct audit *audit, enum image_flaw flaw)
 		image_id heaviest = 0;
 
 		for (image_id image = 1; image < audit->images.nr; image++) {
-			if (audit->images.at[image].of[flaw] > audit->images.at[heaviest].of[flaw])
+			if (audit->images.at[image].weights[flaw] >
+			    audit->images.at[heaviest].weights[flaw])
 				heaviest = image;
 		}
-		if (!audit->images.at[heaviest].of[flaw])
+		if (!audit->images.at[heaviest].weights[flaw])
 			break;
-		audit->images.at[heaviest].of[flaw] = 0;
+		audit->images.at[heaviest].weights[flaw] = 0;
 
 		const char *path = path_of(audit->profile, heaviest);
 
@@ -206,8 +262,10 @@ static int report(struct audit *audit, enum image_flaw flaw)
 int notices__add_for_images(const struct notice_input *input)
 {
 	struct audit audit = { .input = input, .profile = input->profile };
-	int error = array__resize(&audit.paths, input->profile->stacks.nr) ?:
-			    array__resize(&audit.images, input->profile->images.nr);
+	int error = array__resize(&audit.locations, input->profile->locations.nr)   ?:
+			    array__resize(&audit.paths, input->profile->stacks.nr)  ?:
+			    array__resize(&audit.images, input->profile->images.nr) ?:
+			    find_flawed_locations(&audit);
 
 	if (!error) {
 		trace_paths(&audit);
@@ -218,6 +276,7 @@ int notices__add_for_images(const struct notice_input *input)
 	}
 	for (enum image_flaw flaw = 0; !error && flaw < NR_IMAGE_FLAWS; flaw++)
 		error = report(&audit, flaw);
+	array__exit(&audit.locations);
 	array__exit(&audit.paths);
 	array__exit(&audit.images);
 	return error;

@@ -9,9 +9,11 @@ struct code {
 	struct image_ref ref;
 	struct elf_file file, debug;
 	struct unwind_table *rules;
+	TABLE(u64) refused; /* the offsets whose CFI was */
 	u64 inode;
 	bool ambiguous;
 	bool tried;
+	bool rewritten; /* so ->rules is asked no more */
 };
 
 /* With a vmlinux, perf names the kernel after that file, and its sections after the kernel. */
@@ -121,10 +123,16 @@ int images__expect(struct images *images, const change_list *changes)
 	return 0;
 }
 
+static struct code *code_of(const struct images *images, image_id image)
+{
+	return image < images->code.nr ? images->code.at[image] : NULL;
+}
+
 bool images__is_ambiguous(const struct images *images, image_id image)
 {
-	return image < images->code.nr && images->code.at[image] &&
-	       images->code.at[image]->ambiguous;
+	const struct code *code = code_of(images, image);
+
+	return code && code->ambiguous;
 }
 
 int images__find_mapped(struct images *images, const struct origin *origin,
@@ -183,6 +191,23 @@ int images__find(struct images *images, const struct origin *origin, u64 address
 	return (int)name->image;
 }
 
+bool images__was_rewritten(const struct images *images, image_id image)
+{
+	const struct code *code = code_of(images, image);
+
+	return code && (code->rewritten || elf_file__was_rewritten(&code->file) ||
+			elf_file__was_rewritten(&code->debug));
+}
+
+int images__was_refused(const struct images *images, image_id image, u64 offset)
+{
+	struct code *code = code_of(images, image);
+	int row = code && code->refused.nr ? table__find(&code->refused, &offset, sizeof(offset)) :
+					     -ENOENT;
+
+	return row == -ENOMEM ? row : row >= 0;
+}
+
 static int open_debug(void *context, Elf **elf)
 {
 	struct code *code = context;
@@ -195,7 +220,7 @@ static int open_debug(void *context, Elf **elf)
 const struct unwind_rule *images__unwind_rule(struct images *images, image_id image, u64 offset,
 					      const struct unwind_arch *arch)
 {
-	struct code *code = image < images->code.nr ? images->code.at[image] : NULL;
+	struct code *code = code_of(images, image);
 
 	if (code && !code->tried) {
 		int error = image_file__open(&code->file, code->paths, &code->ref);
@@ -206,7 +231,17 @@ const struct unwind_rule *images__unwind_rule(struct images *images, image_id im
 			return NULL;
 		code->tried = true;
 	}
-	return unwind_table__rule(code ? code->rules : NULL, offset);
+	/* A file is read in seconds, and a system call for each site would slow that. */
+	if (code && recording__is_live(images->recording))
+		code->rewritten = images__was_rewritten(images, image);
+
+	const struct unwind_rule *rule =
+		unwind_table__rule(code && !code->rewritten ? code->rules : NULL, offset);
+
+	if (code && rule && unwind_rule__is_refused(rule) &&
+	    table__intern(&code->refused, &offset, sizeof(offset)) < 0)
+		return NULL;
+	return rule;
 }
 
 void images__exit(struct images *images)
@@ -218,6 +253,7 @@ void images__exit(struct images *images)
 			continue;
 		if (code->rules)
 			unwind_table__free(code->rules);
+		table__exit(&code->refused);
 		elf_file__close(&code->debug);
 		elf_file__close(&code->file);
 	}

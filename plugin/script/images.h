@@ -61,6 +61,12 @@ int images__expect(struct images *images, const change_list *changes);
 /* Whether several files ran under its path, and the recording does not tell them apart. */
 bool images__is_ambiguous(const struct images *images, image_id image);
 
+/* Whether a file that stacks were unwound with has been written over since it was opened. */
+bool images__was_rewritten(const struct images *images, image_id image);
+
+/* 1 if a stack was unwound there without its CFI, which was refused. Else 0; or -ENOMEM. */
+int images__was_refused(const struct images *images, image_id image, u64 offset);
+
 /* NULL when out of memory. */
 const struct unwind_rule *images__unwind_rule(struct images *images, image_id image, u64 offset,
 					      const struct unwind_arch *arch);

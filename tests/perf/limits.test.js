@@ -6,7 +6,7 @@ import zlib from "node:zlib";
 import { INLINED, inspect, sampleAt, source } from "./binaries.js";
 import { assertFails, shell } from "./command.js";
 import { seeded } from "./fixtures.js";
-import { hex, need, parseFolded, scenario, total, word } from "./harness.js";
+import { hex, need, parseFolded, parseNotices, scenario, total, word } from "./harness.js";
 
 const MIB = 2 ** 20;
 const GIB = 2 ** 30;
@@ -25,8 +25,19 @@ function stacks(box, data) {
   return parseFolded(stdout);
 }
 
-/** The frames of the only sample. */
-const frames = (box, data) => Object.keys(stacks(box, data))[0].replace(/^0;(\[truncated\];)?/, "");
+const TOO_LARGE = /^100(\.0)?% .*grow past the limit.*: \/\S*app\. .*eu-elfcompress/;
+const REFUSED_CFI = /^100(\.0)?% .*unwind tables are malformed or past a limit.*: \/\S*app\. /;
+
+/** The frames of the only sample. The one notice about a limit must be @notice, if any. */
+function frames(box, data, notice, memory) {
+  const { status, stdout, stderr } = capped(box, data, { memory });
+  const told = parseNotices(stderr).filter(({ text }) => /past \w+ limit/.test(text));
+  assert.equal(status, 0, stderr);
+  assert.equal(told.length, notice ? 1 : 0, stderr);
+  if (notice) assert.match(told[0].text, notice);
+  if (notice === TOO_LARGE) assert.doesNotMatch(stderr, /Install its|Build with -g/);
+  return Object.keys(parseFolded(stdout))[0].replace(/^0;(\[truncated\];)?/, "");
+}
 
 function number(size, value, order = "LE") {
   const bytes = Buffer.alloc(8);
@@ -128,16 +139,18 @@ function pad(box, file, bytes, name, zeros, content = sectionsOf(bytes)[name].co
 }
 
 /** That what inflates by a little gives @whole, and by too much @rest. */
-function assertInflation(box, data, padBy, whole, rest) {
+function assertInflation(box, data, padBy, whole, rest, notice = TOO_LARGE) {
   for (const zeros of [MIB, 128 * MIB, 2 * GIB]) {
     padBy(zeros);
-    assert.match(frames(box, data), RegExp(`^${zeros > MIB ? rest : whole}$`), `${zeros} zeros`);
+    const found = frames(box, data, zeros > MIB && notice);
+    assert.match(found, RegExp(`^${zeros > MIB ? rest : whole}$`), `${zeros} zeros`);
   }
 }
 
 for (const [name, rest, flags = [], whole = INLINED] of [
   [".debug_info", "outer"],
   [".zdebug_info", "outer"],
+  [".debug_str", "outer"],
   [".debug_info.dwo", "outer", ["-gsplit-dwarf"]],
   [".strtab", "\\[app.*", ["-g0"], "outer"],
   [".shstrtab", "outer"],
@@ -159,7 +172,17 @@ scenario("sections share one allowance", (box) => {
   pad(box, "app", fs.readFileSync(app.path), ".debug_aranges", 48 * MIB);
   assert.equal(frames(box, data), INLINED);
   pad(box, "app", fs.readFileSync(app.path), ".debug_info", 48 * MIB);
-  assert.equal(frames(box, data), "outer");
+  assert.equal(frames(box, data, TOO_LARGE), "outer");
+});
+
+scenario("a debug file that inflates too far is told of, if it was needed", (box) => {
+  const app = inspect(box, box.compile(source("inlines.c"), [], { name: "app" }));
+  const data = sampleAt(box, app, app.marks());
+  box.output(["objcopy", "--only-keep-debug", "app", "app.debug"]);
+  box.output(["objcopy", "--strip-debug", "--add-gnu-debuglink=app.debug", "app"]);
+  pad(box, "app.debug", fs.readFileSync(box.path("app.debug")), ".debug_info", 80 * MIB);
+  assert.equal(frames(box, data, TOO_LARGE), "outer");
+  assert.doesNotMatch(box.flameOk(data, ["--no-inline"]).stderr, /limit/);
 });
 
 scenario("MiniDebugInfo that inflates too far is left out", (box) => {
@@ -168,13 +191,30 @@ scenario("MiniDebugInfo that inflates too far is left out", (box) => {
   const data = sampleAt(box, app, app.marks());
   box.output(["objcopy", "--only-keep-debug", "app", "mini"]);
   box.output(["objcopy", "--strip-all", "app", "bare"]);
-  const padBy = (zeros) => {
+  // What follows the stream counts as its size, and so raises the allowance to the cap.
+  const padBy = (zeros, notice, tail = 0) => {
     shell(box, `(cat mini; head -c ${zeros} /dev/zero) | xz -0 -T1 >mini.xz`);
+    fs.appendFileSync(box.path("mini.xz"), Buffer.alloc(tail));
     box.output(["objcopy", "--add-section", ".gnu_debugdata=mini.xz", "bare", "app"]);
-    return frames(box, data);
+    return frames(box, data, notice, GIB);
   };
   assert.match(padBy(MIB), /^outer/);
-  assert.match(padBy(80 * MIB), /^\[app/);
+  assert.match(padBy(80 * MIB, TOO_LARGE), /^\[app/);
+  assert.match(padBy(80 * MIB, null, 8 * MIB), /^outer/);
+  assert.match(padBy(256 * MIB, TOO_LARGE, 8 * MIB), /^\[app/);
+});
+
+scenario("units that all share one long list of ranges are left out", (box) => {
+  // A unit of DWARF 4 whose only DIE has a low_pc of 0 and the ranges at offset 0.
+  const build = (nr) => box.write("app.s", `.type f, @function; f: mark: nop; .size f, 1
+    .section .debug_abbrev; .byte 1, 0x11, 0, 0x11, 1, 0x55, 0x17, 0, 0, 0
+    .section .debug_ranges; .rept ${nr}; .quad f, f + 1; .endr; .quad 0, 0
+    .section .debug_info; .rept ${nr}; .long 20; .short 4; .long 0; .byte 8, 1; .quad 0; .long 0; .endr\n`);
+  const options = { name: "app", compiler: "x86_64-linux-gnu-gcc" };
+  for (const nr of [10, 20_000]) {
+    const app = inspect(box, box.compile(build(nr), ["-g0", "-shared", "-nostdlib"], options));
+    assert.equal(frames(box, sampleAt(box, app, app.marks()), nr > 10 && TOO_LARGE), "f");
+  }
 });
 
 /** A sample in leaf(), whose caller is found only through CFI that has these @directives. */
@@ -201,19 +241,24 @@ for (const [way, section, flags] of [
   [".debug_frame", ".debug_frame"],
 ])
   scenario(`absurd CFI is not run: ${way}`, (box) => {
-    const unwound = (directives) => frames(box, sampleInLeaf(box, section, directives, flags));
+    const unwound = (directives, notice) =>
+      frames(box, sampleInLeaf(box, section, directives, flags), notice);
+    // The CFA is rsp + 8, and then so many operations do nothing.
+    const idle = (nr) => `.cfi_escape 15, ${128 + ((nr + 2) % 128)}, ${(nr + 2) >> 7}, 0x77, 8${", 0x96".repeat(nr)}`;
     const nested = (depth) => ".cfi_remember_state;".repeat(depth);
     assert.equal(unwound(`.cfi_undefined 255; ${nested(256)}`), "caller;leaf");
-    assert.equal(unwound(".cfi_undefined 256"), "leaf");
-    assert.equal(unwound(nested(257)), "leaf");
-    assert.equal(unwound(`.cfi_undefined 100000000; ${nested(100)}`), "leaf");
+    assert.equal(unwound(".cfi_undefined 256", REFUSED_CFI), "leaf");
+    assert.equal(unwound(nested(257), REFUSED_CFI), "leaf");
+    assert.equal(unwound(`.cfi_undefined 100000000; ${nested(100)}`, REFUSED_CFI), "leaf");
+    assert.equal(unwound(idle(255)), "caller;leaf");
+    assert.equal(unwound(idle(256), REFUSED_CFI), "leaf");
   });
 
 scenario("a small .debug_frame that inflates to gigabytes is left out", (box) => {
   const data = sampleInLeaf(box, ".debug_frame", "");
   const bytes = fs.readFileSync(box.path("app"));
   const padBy = (zeros) => pad(box, "app", bytes, ".debug_frame", zeros);
-  assertInflation(box, data, padBy, "caller;leaf", "leaf");
+  assertInflation(box, data, padBy, "caller;leaf", "leaf", REFUSED_CFI);
 });
 
 scenario("a corrupt or swapped file costs a DWARF recording no sample", (box) => {

@@ -152,6 +152,22 @@ scenario("a FIFO in place of a .dwo file costs only the inlined frames", (box) =
   assert.equal(atMark(box, app), "outer");
 });
 
+scenario("a .dwo file that links to a FIFO is not read", (box) => {
+  const flags = ["-gsplit-dwarf", "-gdwarf-5"];
+  const assemble = (code) => {
+    const object = box.compile(box.write("app.s", code), [...flags, "-c"], { name: "app.o" });
+    return inspect(box, box.compile(object));
+  };
+  const code = box.read(box.compile(source("inlines.c"), [...flags, "-S", "-dA"], { name: "app.s" }));
+  assert.equal(atMark(box, assemble(code)), INLINED);
+  // DW_FORM_GNU_ref_alt, which has libdw follow the link.
+  const app = assemble(code.replace(/(\(DW_AT_abstract_origin\)\n\s*.uleb128) 0x13/g, "$1 0x1f20"));
+  replaceByFifo(box, "fifo");
+  box.write("link", `${box.path("fifo")}\0${"i".repeat(20)}`);
+  box.output(["objcopy", "--add-section", ".gnu_debugaltlink.dwo=link", "app.dwo"]);
+  assert.equal(atMark(box, app, [], { timeout: 20_000 }), "outer");
+});
+
 scenario("a section that claims to inflate to a terabyte is refused", (box) => {
   const app = build(box, ["-gz"]);
   const sections = box.output(["readelf", "-SW", app.path]);

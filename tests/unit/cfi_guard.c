@@ -84,6 +84,40 @@ TEST(refuses_cfi_that_nests_states_absurdly)
 	CU_ASSERT(ways(program, sizeof(program)) == 3);
 }
 
+static bool is_safe_cie(u32 size)
+{
+	struct {
+		u32 length, id;
+		u8 version;
+		u8 counted[CFI_MAX_CIE_SIZE + 1]; /* no augmentation, three numbers, then nops */
+	} cie = { 5 + size, 0, 1, { 0, 1, 0x78, 16 } };
+	struct cfi_section section = {
+		.ident = image.header.e_ident,
+		.data = { .d_buf = &cie, .d_size = sizeof(cie) },
+		.is_eh_frame = true,
+	};
+	Dwarf_Off next;
+
+	cfi_image__init(&image, arch(), "", 0);
+	return cfi_entry__is_safe(&section, 0, &next);
+}
+
+TEST(refuses_a_cie_past_its_limit)
+{
+	CU_ASSERT(is_safe_cie(CFI_MAX_CIE_SIZE));
+	CU_ASSERT(!is_safe_cie(CFI_MAX_CIE_SIZE + 1));
+}
+
+TEST(refuses_a_search_table_of_another_form)
+{
+	const u8 program[] = { PROLOGUE };
+
+	cfi_image__init(&image, arch(), program, sizeof(program));
+	cfi_image__add_table(&image);
+	image.table.table_encoding = DW_EH_PE_datarel | DW_EH_PE_sdata8;
+	CU_ASSERT(!is_used());
+}
+
 /* A CIE and an FDE that only the search table leads to: they lie in another FDE's block. */
 static bool uses_hidden_entries(u8 cie_register, u8 fde_register)
 {
