@@ -10,8 +10,6 @@
 
 #define HUGE_PAGE ((size_t)2 << 20)
 
-#define MAX_INFLATED_SIZE UINT32_MAX
-
 #ifndef ELFCOMPRESS_ZSTD
 #define ELFCOMPRESS_ZSTD 2
 #endif
@@ -55,8 +53,6 @@ static int inflate_section(struct inflated *inflated, Elf *elf, Elf_Scn *section
 
 	if (!raw || !data || !gelf_getchdr(section, &packing) || !packing.ch_size)
 		return -ENOENT;
-	if (packing.ch_size > MAX_INFLATED_SIZE)
-		return -EFBIG;
 
 	void *bytes = array__reserve(inflated, 1) ? NULL : allocate_section(packing.ch_size);
 

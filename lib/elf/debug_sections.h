@@ -17,8 +17,9 @@ struct inflated {
 };
 
 /*
- * Once for a file. @kinds ends with NULL, and has "info" for .debug_info. Returns 0, -ENOENT
- * for a corrupt section, -EFBIG for one that would inflate too far, or -ENOMEM.
+ * Once for a file from elf_file.h, which has bounded its sections. @kinds ends with NULL, and
+ * has "info" for .debug_info. Returns 0, -ENOENT for a corrupt section, -EFBIG for one that
+ * would inflate too far, or -ENOMEM.
  */
 int debug_sections__prepare(Elf *elf, const char *const *kinds, struct inflated *inflated);
 

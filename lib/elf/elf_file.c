@@ -15,7 +15,7 @@
 
 #include "base/outbuf.h"
 #include "elf/sections.h"
-#include "symbols/inflation.h"
+#include "elf/inflation.h"
 
 #define MAX_MINI_DEBUG_INFO (256 << 20)
 

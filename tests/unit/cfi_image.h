@@ -15,7 +15,7 @@ struct cfi_image {
 	Elf64_Ehdr header;
 	Elf64_Phdr segment, table_segment;
 	Elf64_Shdr sections[4];
-	char names[40];
+	char names[48];
 	u8 code[512];
 	struct {
 		u8 version, pointer_encoding, count_encoding, table_encoding;

@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <endian.h>
 #include <zlib.h>
 
 #include "cfi_image.h"
 #include "elf/debug_sections.h"
 #include "elf/elf_file.h"
+#include "elf/inflation.h"
 #include "test.h"
 
 #define FRAME 2 /* the index of the section */
 
 static const char *const kinds[] = { "frame", NULL };
-/* Of a size that is within the limit also when read as that of the old kind of section. */
-static const char content[1 << 16] = "what the section holds";
+static const char content[] = "what the section holds";
 
 /* An image whose .debug_frame is that content, compressed, and claims to be of @size bytes. */
 static struct cfi_image *new_image(u64 size)
@@ -62,6 +63,37 @@ TEST(a_section_of_the_wrong_size_is_told_from_one_that_is_too_large)
 {
 	CU_ASSERT_EQUAL(prepare(new_image(sizeof(content) + 1)), -ENOENT);
 	CU_ASSERT_EQUAL(prepare(new_image(1ULL << 40)), -EFBIG);
+}
+
+/* With no bound on all the sections together. @old_name asks for the old kind of section. */
+static int count_hidden(u64 size, const char *old_name)
+{
+	struct cfi_image *image = new_image(size);
+	u64 big_endian = htobe64(size);
+
+	if (old_name) {
+		memcpy(image->names + image->sections[FRAME].sh_name, old_name,
+		       strlen(old_name) + 1);
+		image->sections[FRAME].sh_flags = 0;
+		memcpy(mempcpy(image->code, "ZLIB", 4), &big_endian, sizeof(big_endian));
+	}
+
+	Elf *elf = cfi_image__open(image);
+	int hidden = inflation__limit(elf, UINT64_MAX);
+
+	elf_end(elf);
+	free(image);
+	return hidden;
+}
+
+TEST(no_section_inflates_to_4_gib)
+{
+	static const char *const old_names[] = { NULL, ".zdebug_frame", ".zgnu_debugaltlink" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(old_names); i++) {
+		CU_ASSERT_EQUAL(count_hidden((4ULL << 30) - 1, old_names[i]), 0);
+		CU_ASSERT_EQUAL(count_hidden(4ULL << 30, old_names[i]), 1);
+	}
 }
 
 TEST(a_section_that_is_compressed_in_both_ways_is_refused)

@@ -3,8 +3,8 @@
  * Bounds what the sections of a file inflate to. libelf and libdw inflate unasked, even to
  * look up a name, and any number of sections can share the same few compressed bytes.
  */
-#ifndef FLAME_SYMBOLS_INFLATION_H
-#define FLAME_SYMBOLS_INFLATION_H
+#ifndef FLAME_ELF_INFLATION_H
+#define FLAME_ELF_INFLATION_H
 
 #include <libelf.h>
 
@@ -17,8 +17,8 @@ static inline u64 inflation__allowance(u64 size)
 }
 
 /*
- * Marks the sections that would exceed @allowance between them as having no content.
- * Returns how many those are, or -1 if one could not be marked.
+ * Marks as having no content the sections that would exceed @allowance between them, or
+ * reach 4 GiB each. Returns how many those are, or -1 if one could not be marked.
  */
 int inflation__limit(Elf *elf, u64 allowance);
 

@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "symbols/inflation.h"
+#include "elf/inflation.h"
 
 #include <string.h>
 
 #include "elf/sections.h"
+
+#define MAX_SECTION_SIZE UINT32_MAX
+#define ZDEBUG_MAGIC 0x5a4c4942 /* "ZLIB" */
 
 /* From the file itself, since libelf may copy a whole section to give its first bytes. */
 static u64 read_size(Elf *elf, const GElf_Shdr *header, size_t at, size_t width, bool big_endian)
@@ -32,9 +35,11 @@ static u64 flagged_size(Elf *elf, Elf_Scn *section, GElf_Shdr *header)
 
 static u64 zdebug_size(Elf *elf, Elf_Scn *section, GElf_Shdr *header)
 {
-	if (!strstr(elf__section_name(elf, section, header), ".zdebug"))
+	/* libdw takes any section that it knows in this form, not only .zdebug_*. */
+	if (strncmp(elf__section_name(elf, section, header), ".z", 2) != 0 ||
+	    read_size(elf, header, 0, 4, true) != ZDEBUG_MAGIC)
 		return 0;
-	return read_size(elf, header, strlen("ZLIB"), 8, true);
+	return read_size(elf, header, 4, 8, true);
 }
 
 int inflation__limit(Elf *elf, u64 allowance)
@@ -49,7 +54,7 @@ int inflation__limit(Elf *elf, u64 allowance)
 
 			if (!size || header.sh_type == SHT_NOBITS)
 				continue;
-			if (size <= allowance) {
+			if (size <= allowance && size <= MAX_SECTION_SIZE) {
 				allowance -= size;
 				continue;
 			}
