@@ -18,9 +18,10 @@ struct child_list {
 	u32 first, nr; /* in ->children */
 };
 
-/* Caches for one libdw handle. All zeros but ->symbols is a new one. */
+/* Caches for one libdw handle. All zeros but the first two members is a new one. */
 struct die_namer {
 	const struct symbol_table *symbols;
+	struct effort *effort;
 	TABLE(struct function_copy) copies;
 	TABLE(struct child_list) lists;
 	ARRAY(Dwarf_Die) children;

@@ -77,7 +77,7 @@ static int name_hits(const struct image_job *job, struct hit_batch *batch)
 	const struct symbol *last = NULL;
 	int name = string_pool__add(&batch->strings, "");
 
-	for (u32 i = 0; name >= 0 && i < batch->nr_hits; i++) {
+	for (u32 i = 0; name >= 0 && i < batch->nr_hits && !batch->effort.exhausted; i++) {
 		struct hit *hit = &batch->hits[i];
 		const struct symbol_table *table =
 			symbol_table__find(&job->image.stubs, hit->address) ? &job->image.stubs :
@@ -91,7 +91,8 @@ static int name_hits(const struct image_job *job, struct hit_batch *batch)
 			if (job->ref.kind == IMAGE_JIT)
 				outbuf__puts(&text, symbol->name);
 			else
-				symbol_table__name(table, symbol, &text);
+				symbol_table__name(table, symbol, &batch->effort, &text);
+			effort__spend(&batch->effort, text.length);
 			name = text.error ?:
 					    string_pool__add_bytes(&batch->strings, text.data,
 								   text.length);
@@ -108,25 +109,35 @@ static bool arrive(struct image_job *job)
 	return !__atomic_sub_fetch(&job->nr_awaited, 1, __ATOMIC_ACQ_REL);
 }
 
-/* Nothing that was read from such a file can be believed, and it is not safe to read on. */
-static void drop_if_rewritten(struct image_job *job)
+/* Forgets all that was read from the files. */
+static void drop(struct image_job *job, enum image_state why)
 {
-	if (!loaded_image__was_rewritten(&job->image))
-		return;
 	loaded_image__exit(&job->image);
-	job->image.state = IMAGE_REWRITTEN;
+	job->image.state = why;
 	job->trust_hints = true;
 	array__for_each(hit, &job->hits)
 		hit->symbol = hit->scope = hit->file = hit->line = 0;
 }
 
+/* Nothing that was read from such a file can be believed, and it is not safe to read on. */
+static void drop_if_rewritten(struct image_job *job)
+{
+	if (loaded_image__was_rewritten(&job->image))
+		drop(job, IMAGE_REWRITTEN);
+}
+
 static void finish(struct image_job *job)
 {
+	bool exhausted = false;
+
 	array__for_each(part, &job->batches) {
+		exhausted |= part->batch.effort.exhausted;
 		if (part->batch.too_large)
 			job->image.state = IMAGE_TOO_LARGE;
 	}
 	drop_if_rewritten(job);
+	if (exhausted)
+		drop(job, IMAGE_TOO_LARGE);
 	/* Closing takes time, so it is put off for those that were prefetched. */
 	if (!job->prefetched)
 		loaded_image__exit(&job->image);
@@ -151,9 +162,14 @@ static int make_batches(struct image_job *job)
 {
 	u64 size = BATCH_SIZE;
 
+	job->effort_left = EFFORT_FREE + EFFORT_PER_BYTE * (s64)loaded_image__size(&job->image) +
+			   EFFORT_PER_HIT * (s64)job->hits.nr;
 	array__sort(&job->hits, compare_hits);
 	array__for_each(hit, &job->hits) {
-		struct batch_job part = { .batch.hits = hit, .job = job, .task.run = run_batch };
+		struct batch_job part = { .batch = { .hits = hit,
+						     .effort.left = &job->effort_left },
+					  .job = job,
+					  .task.run = run_batch };
 
 		if (hit == job->hits.at || hit->unit != hit[-1].unit) {
 			int more = debug_info__unit_size(&job->image.info, hit->unit);

@@ -38,6 +38,7 @@ struct image_job {
 	/* The caller adds the hits, with offsets for addresses. */
 	ARRAY(struct hit) hits;
 	ARRAY(struct batch_job) batches;
+	s64 effort_left;
 	bool trust_hints; /* where we have no symbol */
 
 	struct work load, resolve;

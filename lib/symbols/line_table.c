@@ -48,9 +48,12 @@ static const char *take_string(struct byte_range *bytes)
 	return left && take(bytes, strnlen(text, left) + 1) ? text : "";
 }
 
+/* It does not look for the end, since any number of paths may be one long string. */
 static const char *string_at(struct byte_range section, u64 offset)
 {
-	return section.at && take(&section, offset) ? take_string(&section) : "";
+	return offset < (size_t)(section.end - section.at) && !section.end[-1] ?
+		       (const char *)section.at + offset :
+		       "";
 }
 
 /* Reads the table up to @size bytes from here, and no further. */
@@ -143,7 +146,7 @@ static int take_old_paths(struct line_table *table, line_path_list *list)
 int line_table__open(struct line_table *table, const struct line_sections *sections, u64 offset)
 {
 	table->sections = sections;
-	table->directories.nr = table->files.nr = 0;
+	table->size = table->directories.nr = table->files.nr = 0;
 	table->row.ends_sequence = true;
 	table->rest = sections->line;
 	if (!table->rest.at)
@@ -156,6 +159,7 @@ int line_table__open(struct line_table *table, const struct line_sections *secti
 	if (table->offset_size == 8)
 		size = take_number(table, 8);
 	limit(&table->rest, size);
+	table->size = table->rest.end - table->rest.at;
 
 	u64 version = take_number(table, 2);
 

@@ -38,6 +38,7 @@ struct line_table {
 	line_path_list directories, files;
 	struct line_row row;
 	struct byte_range rest;
+	size_t size; /* in bytes, as far as it could be read */
 	const u8 *operand_counts;
 	u8 offset_size, address_step, line_range, opcode_base;
 	int line_base;

@@ -118,6 +118,21 @@ int loaded_image__find_unit(struct loaded_image *image, u64 address, Dwarf_Off *
 	return optional(image, debug_info__find_unit(&image->info, address, unit));
 }
 
+u64 loaded_image__size(const struct loaded_image *image)
+{
+	const struct elf_file *files[] = { &image->code, &image->debug, &image->mini,
+					   &image->info.alt };
+	u64 sum = image->info.inflated.size;
+
+	for (size_t i = 0; i < ARRAY_SIZE(files); i++) {
+		size_t size = 0;
+
+		elf_rawfile(files[i]->elf, &size);
+		sum += size;
+	}
+	return sum;
+}
+
 bool loaded_image__was_rewritten(const struct loaded_image *image)
 {
 	return elf_file__was_rewritten(&image->code) || elf_file__was_rewritten(&image->debug) ||

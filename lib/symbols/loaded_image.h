@@ -26,6 +26,9 @@ void loaded_image__exit(struct loaded_image *image);
 /* Sets *@unit, to 0 if there is none. For one thread at a time. Returns 0 or -ENOMEM. */
 int loaded_image__find_unit(struct loaded_image *image, u64 address, Dwarf_Off *unit);
 
+/* Of its files and what was inflated from them, in bytes. */
+u64 loaded_image__size(const struct loaded_image *image);
+
 /* Whether one of its files was written over since it was opened. */
 bool loaded_image__was_rewritten(const struct loaded_image *image);
 

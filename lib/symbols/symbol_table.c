@@ -6,6 +6,7 @@
 #define AMBIGUOUS UINT64_MAX
 /* Symbols nest two or three deep. This bounds the work that a hostile file can cause. */
 #define MAX_NESTING 64
+#define MAX_KERNEL_NAME 512 /* KSYM_NAME_LEN */
 
 static bool names_code(const GElf_Sym *symbol, const char *name)
 {
@@ -179,7 +180,7 @@ static u64 rank(const struct symbol *symbol, const char *name, size_t length)
 }
 
 void symbol_table__name(const struct symbol_table *table, const struct symbol *first,
-			struct outbuf *out)
+			struct effort *effort, struct outbuf *out)
 {
 	size_t start = out->length;
 	u64 best = 0;
@@ -187,7 +188,8 @@ void symbol_table__name(const struct symbol_table *table, const struct symbol *f
 	for (const struct symbol *alias = first; alias < table->at + table->nr; alias++) {
 		size_t end = out->length;
 
-		if (alias->start != first->start || alias->sized != first->sized)
+		if (alias->start != first->start || alias->sized != first->sized ||
+		    !effort__spend(effort, 1 + strlen(alias->name)))
 			break;
 		demangle(out, alias->name);
 		if (alias->stub)
@@ -211,7 +213,8 @@ static int index_names(struct symbol_table *table)
 {
 	for (u32 i = 0; i < table->nr + table->nr_labels; i++) {
 		const struct symbol *symbol = &table->at[i];
-		int id = string_pool__add(&table->names, symbol->name);
+		int id = string_pool__add_bytes(&table->names, symbol->name,
+						strnlen(symbol->name, MAX_KERNEL_NAME));
 
 		if (id == (int)table->addresses.nr)
 			id = array__push(&table->addresses, symbol->start);

@@ -14,7 +14,7 @@ struct symbolizer;
 enum image_state {
 	IMAGE_HAS_DEBUG_INFO,
 	IMAGE_NO_DEBUG_INFO, /* the file was found, but no DWARF was read */
-	IMAGE_TOO_LARGE, /* some of its symbols or DWARF would inflate too far */
+	IMAGE_TOO_LARGE, /* some of its symbols or DWARF would inflate too far, or take too long */
 	IMAGE_NOT_FOUND,
 	IMAGE_CHANGED, /* the file at its path has another build id */
 	IMAGE_REWRITTEN, /* one of its files was written over while we had it open */

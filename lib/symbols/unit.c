@@ -5,10 +5,11 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "symbols/die_name.h"
 #include "elf/elf_file.h"
+#include "symbols/die_name.h"
 
 #define MAX_DEPTH 1024
+#define RANGE_STEPS 16 /* of effort */
 
 struct level {
 	Dwarf_Die die;
@@ -57,9 +58,11 @@ static struct hit *first_hit_from(const struct walk *walk, u64 address)
 static int claim_hits(struct walk *walk, Dwarf_Die *die, u32 outer, bool note_copy)
 {
 	u32 scope = walk->batch->scopes.nr, nr = 0;
+	struct effort *effort = &walk->batch->effort;
 	Dwarf_Addr base, start, end;
 
-	for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;) {
+	for (ptrdiff_t at = 0; effort__spend(effort, RANGE_STEPS) &&
+			       (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;) {
 		if (start < walk->info->code_start)
 			continue;
 		if (note_copy && die_namer__add_copy(&walk->namer, die, start))
@@ -67,6 +70,7 @@ static int claim_hits(struct walk *walk, Dwarf_Die *die, u32 outer, bool note_co
 		note_copy = false;
 		for (struct hit *hit = first_hit_from(walk, start);
 		     hit < walk->end && hit->address < end; hit++) {
+			effort__spend(effort, 1);
 			if (hit->scope == outer) {
 				hit->scope = scope;
 				nr++;
@@ -149,6 +153,8 @@ static int intern_text(struct walk *walk)
 {
 	const char *text = outbuf__string(&walk->text);
 
+	if (!effort__spend(&walk->batch->effort, walk->text.length))
+		return 0;
 	return text ? string_pool__add(&walk->batch->strings, text) : -ENOMEM;
 }
 
@@ -207,7 +213,7 @@ static int describe_scopes(struct walk *walk)
 {
 	struct scope *scope = walk->batch->scopes.at + walk->batch->scopes.nr - walk->dies.nr;
 
-	for (u32 i = 0; i < walk->dies.nr; i++, scope++) {
+	for (u32 i = 0; i < walk->dies.nr && !walk->batch->effort.exhausted; i++, scope++) {
 		Dwarf_Die *die = &walk->dies.at[i];
 		int name = function_name(walk, die), file = 0;
 
@@ -225,6 +231,7 @@ static int describe_scopes(struct walk *walk)
 
 static int find_lines(struct walk *walk, Dwarf_Die *top)
 {
+	struct effort *effort = &walk->batch->effort;
 	struct line_table *table = &walk->table;
 	struct line_row last = { .ends_sequence = true };
 	struct hit *hit = walk->end;
@@ -234,13 +241,15 @@ static int find_lines(struct walk *walk, Dwarf_Die *top)
 			     number_of(top, DW_AT_stmt_list, UINT64_MAX)) ||
 	    array__resize(&walk->paths, table->files.nr))
 		return -ENOMEM;
-	for (; line_table__next(table); last = table->row) {
+	effort__spend(effort, table->size);
+	for (; !effort->exhausted && line_table__next(table); last = table->row) {
 		u64 address = table->row.address;
 
 		if (last.ends_sequence)
 			hit = address < walk->info->code_start ? walk->end :
 								 first_hit_from(walk, address);
-		for (; hit < walk->end && hit->address < address; hit++) {
+		for (; hit < walk->end && hit->address < address && effort__spend(effort, 1);
+		     hit++) {
 			int file = file_name(walk, last.file);
 
 			if (file < 0)
@@ -269,6 +278,8 @@ static int to_split_unit(const struct walk *walk, Dwarf_Die *top)
 	bool usable = !err && !file.inflates_too_far && !debug_sections__has_link(file.elf);
 
 	walk->batch->too_large |= file.inflates_too_far;
+	if (usable)
+		effort__allow(&walk->batch->effort, file.status.st_size);
 	elf_file__close(&file);
 	if (usable && !dwarf_cu_info(top->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL) &&
 	    split.addr)
@@ -299,7 +310,8 @@ static int read_units(Dwarf *dwarf, void *context)
 	struct hit *end = walk->batch->hits + walk->batch->nr_hits;
 	Dwarf_Die top;
 
-	for (walk->hits = walk->batch->hits; walk->hits < end; walk->hits = walk->end) {
+	for (walk->hits = walk->batch->hits; walk->hits < end && !walk->batch->effort.exhausted;
+	     walk->hits = walk->end) {
 		Dwarf_Off unit = walk->hits->unit;
 
 		for (walk->end = walk->hits; walk->end < end && walk->end->unit == unit;)
@@ -318,7 +330,7 @@ int hit_batch__read_units(struct hit_batch *batch, struct debug_info *info,
 		.info = info,
 		.inlines = inlines,
 		.lines = lines,
-		.namer.symbols = symbols,
+		.namer = { .symbols = symbols, .effort = &batch->effort },
 		.text.fd = OUTBUF_MEMORY,
 	};
 	int err = array__resize(&batch->scopes, 1) ?: debug_info__read(info, read_units, &walk);

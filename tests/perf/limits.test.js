@@ -204,17 +204,45 @@ scenario("MiniDebugInfo that inflates too far is left out", (box) => {
   assert.match(padBy(256 * MIB, TOO_LARGE, 8 * MIB), /^\[app/);
 });
 
+/** The frames of one sample in f(), of a library that has the assembly @text too, with @nr for NR. */
+function repeated(box, text, nr, notice) {
+  const file = box.write("app.s", `.type f, @function; f: mark: nop; .size f, 1\n${text.replaceAll("NR", nr)}\n`);
+  const options = { name: "app", compiler: "x86_64-linux-gnu-gcc" };
+  const app = inspect(box, box.compile(file, ["-g0", "-shared", "-nostdlib"], options));
+  return frames(box, sampleAt(box, app, app.marks()), notice);
+}
+
 scenario("units that all share one long list of ranges are left out", (box) => {
   // A unit of DWARF 4 whose only DIE has a low_pc of 0 and the ranges at offset 0.
-  const build = (nr) => box.write("app.s", `.type f, @function; f: mark: nop; .size f, 1
-    .section .debug_abbrev; .byte 1, 0x11, 0, 0x11, 1, 0x55, 0x17, 0, 0, 0
-    .section .debug_ranges; .rept ${nr}; .quad f, f + 1; .endr; .quad 0, 0
-    .section .debug_info; .rept ${nr}; .long 20; .short 4; .long 0; .byte 8, 1; .quad 0; .long 0; .endr\n`);
-  const options = { name: "app", compiler: "x86_64-linux-gnu-gcc" };
-  for (const nr of [10, 20_000]) {
-    const app = inspect(box, box.compile(build(nr), ["-g0", "-shared", "-nostdlib"], options));
-    assert.equal(frames(box, sampleAt(box, app, app.marks()), nr > 10 && TOO_LARGE), "f");
-  }
+  const text = `.section .debug_abbrev; .byte 1, 0x11, 0, 0x11, 1, 0x55, 0x17, 0, 0, 0
+    .section .debug_ranges; .rept NR; .quad f, f + 1; .endr; .quad 0, 0
+    .section .debug_info; .rept NR; .long 20; .short 4; .long 0; .byte 8, 1; .quad 0; .long 0; .endr`;
+  assert.equal(repeated(box, text, 10), "f");
+  assert.equal(repeated(box, text, 20_000, TOO_LARGE), "f");
+});
+
+scenario("functions that all share one long list of ranges are left out", (box) => {
+  // A unit of DWARF 4 around f, whose subprograms all have the ranges at offset 0.
+  const text = `.section .debug_abbrev; .byte 1, 0x11, 1, 0x11, 1, 0x12, 6, 0, 0, 2, 0x2e, 0, 0x55, 0x17, 0, 0, 0
+    .section .debug_ranges; .rept NR; .quad 1, 2; .endr; .quad 0, 0
+    .section .debug_info; .long 2f - 1f; 1: .short 4; .long 0; .byte 8, 1; .quad f; .long 1
+    .rept NR; .byte 2; .long 0; .endr; .byte 0; 2:`;
+  assert.equal(repeated(box, text, 100), "f");
+  assert.equal(repeated(box, text, 200_000, TOO_LARGE), "[app]");
+});
+
+scenario("symbols that all share one long name are left out", (box) => {
+  const long = "x".repeat(MIB);
+  const draw = (nr, notice) => {
+    const app = box.image("app", [long, ...Array.from({ length: nr }, (_, i) => `f${i}`)]);
+    const bytes = fs.readFileSync(app.path);
+    const { content } = sectionsOf(bytes)[".symtab"];
+    for (let at = 48; at < content.length; at += 24) content.copy(content, at, 24, 48);
+    fs.writeFileSync(app.path, bytes);
+    return frames(box, box.synth(`event sample=callchain\ncomm name=0\n${app.mmap}\nsample chain=${app.chain(long)}`), notice);
+  };
+  assert.ok(draw(10) === long);
+  assert.equal(draw(200_000, TOO_LARGE), "[app]");
 });
 
 /** A sample in leaf(), whose caller is found only through CFI that has these @directives. */
