@@ -34,8 +34,9 @@ export class App {
 	table = new FunctionTable();
 	sandwich = new Sandwich();
 	search = new SearchBox();
-	/** For drawTime(): the state that it last saw, and its request for an animation frame. */
+	/** The state that was last drawn, less what a click or a typed letter changes. */
 	scene = '';
+	/** The request of drawTime() for an animation frame. */
 	waiting = 0;
 	darkness = matchMedia('(prefers-color-scheme: dark)');
 	timeViews = createTimeViews();
@@ -183,28 +184,32 @@ export class App {
 		updateModel();
 		const { classList } = part('app');
 		classList.toggle('dark', state.theme ? state.theme === 'dark' : this.darkness.matches);
-		classList.toggle('searching', !!model.matches);
 		classList.toggle('listing', !!state.view);
 		hideTooltip();
-		this.drawHeader();
-		refill(part('controls'), ...toolbarControls());
-		refill(part('steps'), ...stepChips());
+		const scene = JSON.stringify({ ...state, zoom: '', s: '' });
+		const isSameScene = scene === this.scene;
+		this.scene = scene;
+		if (!isSameScene) {
+			this.drawHeader();
+			refill(part('controls'), ...toolbarControls());
+			refill(part('steps'), ...stepChips());
+		}
 		this.drawMain();
 		this.search.update(Pane.active, graphOf(0, false));
-		this.drawTime();
+		this.drawTime(isSameScene);
 		refill(part('legend'), ...legendItems());
 		drawPopup();
 	}
 
-	/** To mark a function's times takes a pass over all totals, for which a graph need not wait. */
-	drawTime() {
-		const scene = JSON.stringify({ ...state, zoom: '', s: '' });
+	/**
+	 * To mark a function's times takes a pass over all totals, for which a graph need not wait.
+	 *
+	 * @param {boolean} isSameScene
+	 */
+	drawTime(isSameScene) {
 		const canWait =
-			scene === this.scene &&
-			state.time !== 'chart' &&
-			model.profile.totals.length > MANY_TOTALS;
+			isSameScene && state.time !== 'chart' && model.profile.totals.length > MANY_TOTALS;
 		const update = () => this.timeViews?.update();
-		this.scene = scene;
 		cancelAnimationFrame(this.waiting);
 		if (canWait)
 			this.waiting = requestAnimationFrame(

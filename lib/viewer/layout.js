@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Where the boxes of a zoomed graph go. The work follows what can be seen.
-import { CRUMBS, childrenOf, lineageOf } from './boxes.js';
+import { lineageOf } from './boxes.js';
+import { CRUMBS, childrenOf } from './children.js';
 import { model, setting } from './model.js';
 
 /** @typedef {import('./boxes.js').Box} Box */
@@ -56,6 +57,15 @@ export function layOutAsSet(graph, zoomed, width) {
 	return layout;
 }
 
+/** @param {Box[]} children @param {number} rest From their left edge, and then from the child's. */
+function childAt(children, rest) {
+	for (const child of children) {
+		if (rest < child.size) return { child, rest };
+		rest -= child.size;
+	}
+	return { child: undefined, rest };
+}
+
 /**
  * The box drawn at a point, be it only a crumb.
  *
@@ -69,11 +79,14 @@ export function boxAt(graph, zoomed, { scale, minWidth }, x, depth) {
 	let box = lineageOf(zoomed)[Math.min(depth, zoomed.depth)];
 	while (box && box.depth < depth) {
 		if (box.size * scale < minWidth) return null;
-		/** @type {number} */
-		const least = box.fanOut > MOST_POINTED_AT ? box.least : 0;
-		box = childrenOf(graph, box, least).find(
-			({ size }) => rest < size || ((rest -= size), false),
-		);
+		/** @type {Box} */
+		const parent = box;
+		let found = childAt(childrenOf(graph, parent, minWidth / scale), rest);
+		const isPointedAt = found.child?.symbol === CRUMBS && found.child.depth === depth;
+		if (isPointedAt && parent.fanOut <= MOST_POINTED_AT)
+			found = childAt(childrenOf(graph, parent), rest);
+		if (found.child?.symbol === CRUMBS) return null;
+		({ child: box, rest } = found);
 	}
-	return box && box.symbol !== CRUMBS ? box : null;
+	return box ?? null;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // What a search finds. Shares come from the call tree, so frames too thin to draw count too.
-import { childrenOf, sumAt } from './boxes.js';
+import { sumAt } from './boxes.js';
+import { childrenOf } from './children.js';
 
 /** @typedef {import('./boxes.js').Box} Box */
 /** @typedef {import('./boxes.js').Graph} Graph */
@@ -27,11 +28,28 @@ export function matchNames(names, pattern, ignoreCase) {
  *
  * @param {import('./tree.js').Tree} tree @param {Uint8Array} matches By symbol.
  */
-export function nodesUnder({ length, parent, symbol }, matches) {
+function nodesUnder({ length, parent, symbol }, matches) {
 	const under = new Uint8Array(length);
 	for (let node = 1; node < length; node++)
 		under[node] = matches[symbol[node]] | under[parent[node]];
 	return under;
+}
+
+/** The same by total. @param {import('./tree.js').Tree} tree @param {Uint8Array} matches */
+export function totalsUnder(tree, matches) {
+	const { nodeOfTotal } = tree;
+	const under = nodesUnder(tree, matches);
+	const flags = new Uint8Array(nodeOfTotal.length);
+	for (let total = 0; total < flags.length; total++)
+		if (nodeOfTotal[total] > 0) flags[total] = under[nodeOfTotal[total]];
+	return flags;
+}
+
+/** @param {Uint8Array} under @param {Float64Array} values @param {Box} box Of an upward graph. */
+function matchedAbove(under, values, { nodes, sources, from, to }) {
+	let matched = 0;
+	for (let at = from; at < to; at++) if (under[nodes[at]]) matched += values[sources[at]];
+	return matched;
 }
 
 /**
@@ -56,15 +74,10 @@ export function matchMeter(graph, matches, sum, zeros = (length) => new Float64A
 	const values = sum[graph.part];
 	if (graph.upward) {
 		const under = nodesUnder(tree, matches);
-		return ({ nodes, sources }) => {
-			let matched = 0;
-			for (let at = 0; at < nodes.length; at++)
-				if (under[nodes[at]]) matched += values[sources[at]];
-			return matched;
-		};
+		return (box) => matchedAbove(under, values, box);
 	}
 	const within = matchedWithin(tree, matches, values, zeros(tree.length));
-	return ({ nodes }) => sumAt(within, nodes);
+	return (box) => sumAt(within, box);
 }
 
 /**

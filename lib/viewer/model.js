@@ -3,7 +3,7 @@
 import { COUNT, WEIGHT, createGraph } from './boxes.js';
 import { changeOf, comparisonOf, differenceSize, splitSides } from './change.js';
 import { formatCount, formatTime } from './format.js';
-import { matchMeter, matchNames, nodesUnder } from './matches.js';
+import { matchMeter, matchNames, totalsUnder } from './matches.js';
 import { parseRows, parseSteps, state } from './state.js';
 import { functionsOfSteps, totalsKept } from './steps.js';
 import { createSymbols, imageOfFrame } from './symbols.js';
@@ -148,7 +148,8 @@ export function updateModel() {
 	const { profile } = model;
 	model.events = remember('events', [profile], () => {
 		const sampled = new Uint8Array(profile.events.length);
-		for (const event of profile.totals.event) sampled[event] = 1;
+		const { length, event } = profile.totals;
+		for (let total = 0; total < length; total++) sampled[event[total]] = 1;
 		return [...sampled.keys()].filter((row) => sampled[row]);
 	});
 	model.event = chosenEvent();
@@ -204,11 +205,7 @@ export function markedTotals() {
 		if (!matches && !selected) return null;
 		const wanted =
 			matches ?? new Uint8Array(symbols.name.length).fill(1, selected, selected + 1);
-		const under = nodesUnder(tree, wanted);
-		const marked = new Uint8Array(tree.nodeOfTotal.length);
-		for (let total = 0; total < marked.length; total++)
-			if (tree.nodeOfTotal[total] > 0) marked[total] = under[tree.nodeOfTotal[total]];
-		return marked;
+		return totalsUnder(tree, wanted);
 	});
 }
 

@@ -4,7 +4,9 @@
 
 if (document.currentScript?.parentNode === document.documentElement) {
 	const veil = document.createElementNS(document.documentElement.namespaceURI, 'style');
-	Object.assign(veil, { id: 'veil', textContent: '#picture{display:none}' });
+	veil.id = 'veil';
+	// Chromium styles and lays out the children of a <g> that is merely not displayed.
+	veil.textContent = '#picture{content-visibility:hidden}#picture>*{display:none}';
 	document.documentElement.append(veil);
 	addEventListener('error', () => veil.remove());
 	// A file that was cut short has no viewer.

@@ -105,6 +105,7 @@ export class Painter {
 		this.thin = near.filter(({ width }) => width <= sliver);
 		this.boxes.clear();
 		this.mute.remove();
+		this.frames.classList.toggle('searching', !!model.matches);
 		for (const { box, x, width } of near) {
 			if (width <= sliver) continue;
 			const frame = spare.pop() ?? this.frames.appendChild(this.blank.cloneNode(true));

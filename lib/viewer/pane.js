@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // A graph on the screen: zooming, scrolling, and the frame that is selected in it.
-import { boxOfPath, lineageOf, pathOfBox, pickChild } from './boxes.js';
+import { boxOfPath, pathOfBox } from './box-path.js';
+import { lineageOf } from './boxes.js';
+import { pickChild } from './children.js';
 import { frameTitle, openActions, subjectCard, subjectOfBox } from './details.js';
 import { button, div, hideTooltip, html, part, setAttributes, showTooltip, svg } from './dom.js';
 import { boxAt, layOut, layOutAsSet } from './layout.js';
@@ -93,8 +95,8 @@ export class Pane {
 		}
 		this.reset.hidden = !this.zoomed.parent;
 		this.empty.hidden = graph.root.size > 0;
-		this.hover(null);
 		this.draw(moved);
+		this.hover(null);
 	}
 
 	resized() {

@@ -127,12 +127,12 @@ export function foldedText(graph, box) {
 			);
 	}
 
-	box.nodes.forEach((top, at) => {
+	box.nodes.subarray(box.from, box.to).forEach((top, at) => {
 		if (graph.upward) {
 			let stack = prefix;
 			for (let node = box.symbol ? tree.parent[top] : top; node; node = tree.parent[node])
 				stack += names[tree.symbol[node]];
-			return add(stack, box.sources[at], graph.part);
+			return add(stack, box.sources[box.from + at], graph.part);
 		}
 		const pending = [{ node: top, stack: prefix }];
 		for (const { node, stack } of pending) {

@@ -23,34 +23,33 @@ export function activityOf(shown, bins, byCpu, ids) {
 	const { timeline, totals } = profile;
 	const counted = ids && !byCpu ? model.kept : model.shown;
 	const marked = markedTotals();
-	return remember(
-		`activity ${!ids}`,
-		[counted, marked, `${[state.weight, shown, bins, byCpu, ids]}`],
-		() => {
-			const axis = timeAxis(profile);
-			const rows = new Map(ids?.map((id, row) => [id, row]));
-			const values = state.weight === 'samples' ? timeline.count : timeline.weight;
-			/** @param {typeof values} amounts @param {(total: number) => unknown} test */
-			const layer = (amounts, test) =>
-				timeBins(axis, amounts, shown, bins, ids?.length ?? 1, (entry) => {
-					const total = timeline.total[entry];
-					if (!test(total)) return -1;
-					return ids
-						? (rows.get(byCpu ? timeline.cpu[entry] : totals.thread[total]) ?? -1)
-						: 0;
-				});
-			const on = layer(values, (total) => counted[total] && !axis.off[total]);
-			const off = layer(
-				ids ? timeline.weight : values,
-				(total) => axis.off[total] && (ids ? !byCpu : counted[total]),
-			);
-			const hits = layer(
-				values,
-				(total) => marked?.[total] && counted[total] && !(byCpu && axis.off[total]),
-			);
-			return on.map((_, row) => ({ on: on[row], off: off[row], marked: hits[row] }));
-		},
-	);
+	const axis = timeAxis(profile);
+	const rows = new Map(ids?.map((id, row) => [id, row]));
+	const values = state.weight === 'samples' ? timeline.count : timeline.weight;
+	const inputs = [counted, values, `${[shown, bins, byCpu, ids]}`];
+
+	/** @param {typeof values} amounts @param {(total: number) => unknown} test */
+	const layer = (amounts, test) =>
+		timeBins(axis, amounts, shown, bins, ids?.length ?? 1, (entry) => {
+			const total = timeline.total[entry];
+			if (!test(total)) return -1;
+			return ids ? (rows.get(byCpu ? timeline.cpu[entry] : totals.thread[total]) ?? -1) : 0;
+		});
+	// A zoom or a search changes only the marks.
+	const [on, off] = remember(`activity ${!ids}`, inputs, () => [
+		layer(values, (total) => counted[total] && !axis.off[total]),
+		layer(
+			ids ? timeline.weight : values,
+			(total) => axis.off[total] && (ids ? !byCpu : counted[total]),
+		),
+	]);
+	return remember(`marks ${!ids}`, [on, marked], () => {
+		const hits =
+			marked &&
+			layer(values, (total) => marked[total] && counted[total] && !(byCpu && axis.off[total]));
+		const none = new Float64Array(bins);
+		return on.map((_, row) => ({ on: on[row], off: off[row], marked: hits?.[row] ?? none }));
+	});
 }
 
 /** @param {Float64Array} values */

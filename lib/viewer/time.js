@@ -22,6 +22,13 @@ import { chooser } from './toolbar.js';
 
 const MOST_LISTED_THREADS = 300;
 
+/** @param {Uint32Array | Float64Array} counts */
+function sumOfCounts(counts) {
+	let sum = 0;
+	for (let at = 0; at < counts.length; at++) sum += counts[at];
+	return sum;
+}
+
 export class TimeViews {
 	canvas = new TimeCanvas();
 	bar = div('row');
@@ -143,9 +150,7 @@ export class TimeViews {
 	caveats() {
 		const { timeline, totals } = model.profile;
 		const [timed, all] = remember('timed', [timeline], () =>
-			[timeline.count, totals.count].map((counts) =>
-				Float64Array.from(counts).reduce((sum, count) => sum + count, 0),
-			),
+			[timeline.count, totals.count].map(sumOfCounts),
 		);
 		const title =
 			'Ranges are estimates; the whole is exact. A larger --timeline makes it finer.';

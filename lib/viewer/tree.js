@@ -26,6 +26,9 @@ function grownColumn(column, capacity) {
 	return grown;
 }
 
+/** So many children of a node are found by their list alone, which spares a cache miss. */
+const LISTED_CHILDREN = 4;
+
 /** Interns nodes by parent and symbol. */
 class TreeBuilder {
 	length = 1;
@@ -36,9 +39,11 @@ class TreeBuilder {
 	/** @type {Int32Array} */ traits = this.parent;
 	/** @type {Int32Array} */ firstChild = this.parent;
 	/** @type {Int32Array} */ nextSibling = this.parent;
-	/** @type {Int32Array} Open addressing, over all but first children. */ slots = this.parent;
+	/** Open addressing, over the children after LISTED_CHILDREN. */
+	slots = new Int32Array(1024);
+	slotsTaken = 0;
 
-	/** @param {number} capacity A power of two. */
+	/** @param {number} capacity */
 	reserve(capacity) {
 		const columns = /** @type {const} */ ([
 			'parent',
@@ -50,8 +55,11 @@ class TreeBuilder {
 			'nextSibling',
 		]);
 		for (const column of columns) this[column] = grownColumn(this[column], capacity);
+	}
+
+	growSlots() {
 		const old = this.slots;
-		this.slots = new Int32Array(2 * capacity);
+		this.slots = new Int32Array(4 * old.length);
 		for (const node of old)
 			if (node) this.slots[this.slot(this.parent[node], this.symbol[node])] = node;
 	}
@@ -69,18 +77,25 @@ class TreeBuilder {
 	/** @param {number} parent @param {number} symbol */
 	child(parent, symbol) {
 		if (this.length === this.parent.length) this.reserve(2 * this.length);
-		const first = this.firstChild[parent];
-		if (first && this.symbol[first] === symbol) return first;
+		const { firstChild, nextSibling } = this;
+		let last = 0;
+		let listed = 0;
+		for (let child = firstChild[parent]; child; child = nextSibling[child]) {
+			if (this.symbol[child] === symbol) return child;
+			last = child;
+			if (++listed === LISTED_CHILDREN) break;
+		}
 		const node = this.length;
-		if (first) {
+		if (listed === LISTED_CHILDREN) {
+			if (2 * this.slotsTaken > this.slots.length) this.growSlots();
 			const at = this.slot(parent, symbol);
 			if (this.slots[at]) return this.slots[at];
 			this.slots[at] = node;
-			this.nextSibling[node] = this.nextSibling[first];
-			this.nextSibling[first] = node;
-		} else {
-			this.firstChild[parent] = node;
+			this.slotsTaken++;
+			nextSibling[node] = nextSibling[last];
 		}
+		if (last) nextSibling[last] = node;
+		else firstChild[parent] = node;
 		this.parent[node] = parent;
 		this.symbol[node] = symbol;
 		return this.length++;
@@ -122,6 +137,15 @@ function chainTotalsByRoot(profile, symbols, event, builder) {
 	return { chains, next };
 }
 
+/** Roughly, with what they call. @param {Profile} profile @param {number} event */
+function stackWeights({ stacks: { length, parent }, totals }, event) {
+	const weights = new Float32Array(length);
+	for (let total = 0; total < totals.length; total++)
+		if (totals.event[total] === event) weights[totals.stack[total]] += totals.weight[total];
+	for (let stack = length; --stack > 0;) weights[parent[stack]] += weights[stack];
+	return weights;
+}
+
 /**
  * @param {Profile} profile @param {import('./symbols.js').Symbols} symbols
  * @param {number} event
@@ -131,38 +155,46 @@ function chainTotalsByRoot(profile, symbols, event, builder) {
 export function buildTree(profile, symbols, event, collapse) {
 	const { stacks, locations, frames, totals } = profile;
 	const builder = new TreeBuilder();
-	builder.reserve(2 ** Math.ceil(Math.log2(stacks.length + 64)));
+	builder.reserve(stacks.length + 1024);
 	builder.traits[0] = symbols.traits[0];
 	const { chains, next } = chainTotalsByRoot(profile, symbols, event, builder);
 	const nodeOfTotal = new Int32Array(totals.length).fill(-1);
 	const nodeOfStack = new Int32Array(stacks.length);
 	const rootOfStack = new Int32Array(stacks.length).fill(-1);
 	const path = new Int32Array(stacks.length);
-	/** @type {number[]} */
-	const inlines = [];
-
-	const heft = new Float32Array(stacks.length);
-	for (let total = 0; total < totals.length; total++)
-		if (totals.event[total] === event) heft[totals.stack[total]] += totals.weight[total];
-	for (let stack = stacks.length; --stack > 0;) heft[stacks.parent[stack]] += heft[stack];
+	const heft = stackWeights(profile, event);
 	heft[0] = -1;
+	/** @type {number[]} For each location met: a symbol, a trait and a frame for each call, then 0. */
+	const calls = [0];
+	const callsOfLocation = new Int32Array(locations.length);
+
+	/** @param {number} location @returns {number} Where in `calls` its outermost one is. */
+	function listCalls(location) {
+		const start = calls.length;
+		const inlines = [];
+		for (let frame = locations.frame[location]; frame; frame = frames.outer[frame])
+			inlines.push(frame);
+		for (const frame of inlines.reverse()) {
+			const symbol = symbolOfFrame(profile, symbols, frame, location);
+			if (symbol > 0) calls.push(symbol, traitOfFrame(profile, frame), frame);
+		}
+		calls.push(0);
+		return start;
+	}
 
 	/** @param {number} node @param {number} stack */
 	function descend(node, stack) {
 		const location = stacks.location[stack];
-		let depth = 0;
-		for (let frame = locations.frame[location]; frame; frame = frames.outer[frame])
-			inlines[depth++] = frame;
-		while (depth--) {
-			const symbol = symbolOfFrame(profile, symbols, inlines[depth], location);
-			if (symbol < 0 || (collapse && symbol === builder.symbol[node])) continue;
+		for (let at = (callsOfLocation[location] ||= listCalls(location)); calls[at]; at += 3) {
+			const symbol = calls[at];
+			const trait = calls[at + 1];
+			if (collapse && symbol === builder.symbol[node]) continue;
 			node = builder.child(node, symbol);
-			const trait = traitOfFrame(profile, inlines[depth]);
 			builder.traits[node] |= trait;
 			symbols.traits[symbol] |= trait;
 			if (heft[stack] > heft[builder.stack[node]]) {
 				builder.stack[node] = stack;
-				builder.frame[node] = inlines[depth];
+				builder.frame[node] = calls[at + 2];
 			}
 		}
 		return node;
