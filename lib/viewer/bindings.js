@@ -2,7 +2,7 @@
 // What each key does.
 import { openSandwich, selectionActions } from './details.js';
 import { part } from './dom.js';
-import { addKey } from './keys.js';
+import { addKey, nextOf } from './keys.js';
 import { model } from './model.js';
 import { Pane } from './pane.js';
 import { closePopup } from './popup.js';
@@ -32,8 +32,6 @@ export function bindKeys(app) {
 	const press = (id) => () => part(id)?.click();
 	/** @param {import('./state.js').StateKey} key */
 	const toggle = (key) => () => toggleState(key);
-	/** @template T @param {T[]} values @param {T} value */
-	const after = (values, value) => values[(values.indexOf(value) + 1) % values.length];
 	/** @param {string} key */
 	const act = (key) =>
 		selectionActions()
@@ -87,15 +85,15 @@ export function bindKeys(app) {
 			[
 				'w',
 				'Sort by name or weight',
-				() => setState({ sort: after(['name', 'weight'], state.sort) }),
+				() => setState({ sort: nextOf(['name', 'weight'], state.sort) }),
 			],
-			['e', 'Next event', () => chooseEvent(after(model.events, model.event))],
+			['e', 'Next event', () => chooseEvent(nextOf(model.events, model.event))],
 			[
 				'=',
 				'Before, after, difference',
 				() =>
 					model.comparison &&
-					setState({ side: after(['', 'before', 'after'], state.side) }),
+					setState({ side: nextOf(['', 'before', 'after'], state.side) }),
 			],
 		],
 		Frames: [

@@ -28,7 +28,7 @@ export const IMAGE_COLOURS = [
 ];
 export const NEUTRAL_COLOUR = 0xd4cfc8;
 
-/** @param {number} kind One of IMAGE_*, or KIND_ROOT. @param {number} inlined 0 or 1. */
+/** @param {number} kind An image's kind, or KIND_ROOT. @param {number} inlined 0 or 1. */
 export function traitOf(kind, inlined) {
 	return 1 << (kind + INLINED_SHIFT * inlined);
 }

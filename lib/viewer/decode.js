@@ -14,7 +14,7 @@ import { readNarrowColumn, unpackProfile } from './decode-columns.js';
  * @typedef {object} Profile
  * @property {string[]} strings
  * @property {{length: number, path: Uint32Array, buildId: Uint32Array, kind: Uint32Array,
- *   bias: BigUint64Array}} images `kind` is one of IMAGE_*.
+ *   bias: BigUint64Array}} images `kind` is an enum image_kind.
  * @property {{length: number, name: Uint32Array, image: Uint32Array, flags: Uint32Array}} functions
  * @property {{length: number, outer: Uint32Array, function: Uint32Array, file: Uint32Array,
  *   line: Uint32Array, inlined: Uint32Array}} frames
@@ -56,10 +56,6 @@ import { readNarrowColumn, unpackProfile } from './decode-columns.js';
 
 export const PROFILE_ELEMENT_ID = 'flame-profile';
 
-export const IMAGE_USER = 0;
-export const IMAGE_KERNEL = 1;
-export const IMAGE_JIT = 2;
-export const IMAGE_MARKER = 3;
 export const IMAGE_OFF_CPU = 4;
 export const FUNCTION_UNNAMED = 1;
 export const LOCATION_RETURN = 1;

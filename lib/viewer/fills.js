@@ -80,9 +80,13 @@ export function frameFill(
 	return known.fill;
 }
 
+export function matchFill() {
+	return setting('search-color', 'rgb(230,0,230)');
+}
+
 /** @param {number} symbol As frameFill(), but a match stands out. */
 export function symbolFill(symbol) {
-	return model.matches?.[symbol] ? setting('search-color', 'rgb(230,0,230)') : frameFill(symbol);
+	return model.matches?.[symbol] ? matchFill() : frameFill(symbol);
 }
 
 /** @param {number[]} amounts @returns {string} Empty, unless weights choose the colours. */
@@ -96,7 +100,7 @@ export function amountFill(amounts) {
 
 /** @param {import('./boxes.js').Graph} graph @param {import('./boxes.js').Box} box */
 export function boxFill(graph, box) {
-	if (model.matches?.[box.symbol]) return symbolFill(box.symbol);
+	if (model.matches?.[box.symbol]) return matchFill();
 	if (model.isDifference || state.colors === 'weight') return amountFill(totalOf(graph, box));
 	const { traits, frame } = describeBox(graph, box);
 	return frameFill(box.symbol, traits, frame);

@@ -7,12 +7,17 @@ import { heading, movePopupFocus } from './popup.js';
 const KEY_BINDINGS = [];
 
 /**
- * @param {string} keys Separated by spaces: "n", "Shift-Enter", "Ctrl-F", "Left".
+ * @param {string} keys Separated by spaces: "n", "Enter", "Ctrl-F", "Left".
  * @param {string} help @param {(key: string) => void} action
  * @param {string} group Its heading in the help.
  */
 export function addKey(keys, help, action, group = 'Time') {
 	KEY_BINDINGS.push({ keys: keys.split(' '), help, action, group });
+}
+
+/** For a key that goes round. @template T @param {T[]} values @param {T} value @param {1 | -1} step */
+export function nextOf(values, value, step = 1) {
+	return /** @type {T} */ (values.at((values.indexOf(value) + step) % values.length));
 }
 
 /** @param {KeyboardEvent} event */

@@ -194,10 +194,6 @@ export function searchMeter(graph, sum = graph.fold.size) {
 	return remember(name, [graph, matches], () => matchMeter(graph, matches, sum, zeros));
 }
 
-export function shownTotals() {
-	return model.shown;
-}
-
 /** Flags the totals whose stack has a match or, with no search, the selected function. */
 export function markedTotals() {
 	const { tree, symbols, matches, selected } = model;

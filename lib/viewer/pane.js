@@ -26,6 +26,9 @@ export class Pane {
 	shownPath = '';
 	width = 0;
 	rowsInView = 0;
+	/** The scroller's size, and the first row in view, when they were last drawn. */
+	size = '';
+	painted = 0;
 
 	/**
 	 * @param {'zoom' | 'callers' | 'callees'} key Where the state has its zoom.
@@ -153,7 +156,7 @@ export class Pane {
 		const { scrollTop, scrollHeight, clientHeight } = this.scroller;
 		if (!clientHeight) return;
 		this.offset = this.downward ? scrollTop : scrollHeight - clientHeight - scrollTop;
-		const distance = Math.abs(this.offset - (this.painted ?? 0) * rowHeight());
+		const distance = Math.abs(this.offset - this.painted * rowHeight());
 		if (this.painter.isPartial && distance > clientHeight / 3) this.paint();
 	}
 

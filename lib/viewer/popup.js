@@ -110,3 +110,16 @@ export function tabs(key, choices) {
 	);
 	return html('div', { class: 'tabs', role: 'group' }, ...buttons);
 }
+
+/**
+ * @param {string} label @param {string[]} options @param {number} chosen
+ * @param {(index: number) => void} choose
+ */
+export function chooser(label, options, chosen, choose) {
+	const select = html(
+		'select',
+		{ title: label, 'aria-label': label, onchange: () => choose(select.selectedIndex) },
+		...options.map((text, at) => html('option', { selected: at === chosen }, text)),
+	);
+	return select;
+}

@@ -2,7 +2,6 @@
 // Answers that are lists: functions, source lines, threads and folded stacks.
 import { OLD_WEIGHT, WEIGHT, lineageOf } from './boxes.js';
 import { eventOf, model, remember } from './model.js';
-import { state } from './state.js';
 import { KIND_ROOT, compareText, symbolOfFrame } from './symbols.js';
 import { sumBySymbol } from './tree.js';
 
@@ -107,8 +106,8 @@ export function processWeights() {
 export function foldedText(graph, box) {
 	const { tree, symbols, sums, size } = graph.fold;
 	const names = symbols.name.map((name, symbol) => {
-		const isThread = symbols.kind[symbol] === KIND_ROOT && /comm|pid|tid/.test(state.by);
-		return `;${name.replaceAll(';', ':').replace(/[\n\r ]/g, isThread ? '_' : ' ')}`;
+		const blank = symbols.threads.has(symbol) ? '_' : ' ';
+		return `;${name.replaceAll(';', ':').replace(/[\n\r ]/g, blank)}`;
 	});
 	names[0] = '';
 	const prefix = lineageOf(box)

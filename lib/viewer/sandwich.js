@@ -29,13 +29,7 @@ export class Sandwich {
 		if (!symbol) return;
 		const lines = remember('lines', [model.fold, symbol], () => sourceLines(symbol));
 		/** @param {number} weight */
-		const cell = (weight) =>
-			shareCell(
-				weight,
-				model.all[WEIGHT],
-
-				lines[0].total,
-			);
+		const cell = (weight) => shareCell(weight, model.all[WEIGHT], lines[0].total);
 		const rows = lines.slice(0, MOST_LINES).map(({ file, line, self, total }) => {
 			const name = baseName(file);
 			const folder = span('muted', file.slice(0, -name.length));

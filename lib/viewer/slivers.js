@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Draws the frames that are too many to be elements, on a canvas with one pixel for each row.
 import { html, svg } from './dom.js';
-import { boxFill } from './fills.js';
-import { model, searchMeter, setting } from './model.js';
+import { boxFill, matchFill } from './fills.js';
+import { model, searchMeter } from './model.js';
 
 export class Slivers {
 	canvas = html('canvas');
@@ -43,7 +43,7 @@ export class Slivers {
 
 		// A tick, or a tint, wherever crumbs hold a match.
 		const meter = searchMeter(graph);
-		context.fillStyle = setting('search-color', '#e600e6');
+		context.fillStyle = matchFill();
 		let ticked = { depth: 0, x: 0 };
 		for (const { box, x, width } of meter ? near : []) {
 			const isCovered = box.depth === ticked.depth && x + width < ticked.x + 1;

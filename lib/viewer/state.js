@@ -102,10 +102,20 @@ export function queryOfState(base, current) {
 	return `${new URLSearchParams(changed)}`.replaceAll('+', '%20');
 }
 
-/** @param {string} text @returns {Step[]} None, if a link was damaged. */
+/** @param {unknown} step */
+function isStep(step) {
+	return (
+		Array.isArray(step) &&
+		['focus', 'hide', 'drop'].includes(step[0]) &&
+		['function', 'short', 'image'].includes(step[1]) &&
+		typeof step[2] === 'string'
+	);
+}
+
+/** @param {string} text @returns {Step[]} Those that a damaged link has left. */
 export function parseSteps(text) {
 	try {
-		return JSON.parse(text).filter((/** @type {Step} */ step) => typeof step[2] === 'string');
+		return JSON.parse(text).filter(isStep);
 	} catch {
 		return [];
 	}

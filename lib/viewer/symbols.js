@@ -24,10 +24,11 @@ import { shortName } from './short-name.js';
  * @property {Naming} naming
  * @property {string[]} name
  * @property {string[]} whole What the first of its frames is called when not shortened.
- * @property {number[]} kind One of IMAGE_*, or KIND_ROOT.
+ * @property {number[]} kind An image's kind, or KIND_ROOT.
  * @property {number[]} traits Those of all its frames in the tree; see traitOf().
  * @property {number[]} frame The first of its frames, or 0 for a root.
  * @property {Set<number>} scattered Those whose frames are in several images.
+ * @property {Set<number>} threads The roots that name a thread or a process.
  * @property {Map<string, number>} ofName
  * @property {Map<string, number>} ofRoot Apart, since a thread is often named after a function.
  * @property {Int32Array} ofFunction
@@ -46,6 +47,7 @@ export function createSymbols(profile, naming) {
 		traits: [traitOf(KIND_ROOT, 0)],
 		frame: [0],
 		scattered: new Set(),
+		threads: new Set(),
 		ofName: new Map(),
 		ofRoot: new Map(),
 		ofFunction: new Int32Array(profile.functions.length),
@@ -119,10 +121,15 @@ export function labelValue({ labels, strings }, set, key) {
 	return null;
 }
 
+/** @param {string} root As in --by. */
+export function isThreadRoot(root) {
+	return ['comm', 'pid', 'tid'].includes(root);
+}
+
 /** @param {SymbolSource} profile @param {string} root @param {number} thread @param {number} labels */
 function rootName(profile, root, thread, labels) {
 	const { threads, strings } = profile;
-	if (/^(comm|pid|tid)$/.test(root)) {
+	if (isThreadRoot(root)) {
 		const [pid, tid] = [threads.pid[thread], threads.tid[thread]].map((id) =>
 			id < 0 ? '?' : id,
 		);
@@ -138,7 +145,10 @@ function rootName(profile, root, thread, labels) {
 export function rootSymbols(profile, symbols, thread, labels) {
 	return symbols.naming.by.flatMap((root) => {
 		const name = rootName(profile, root, thread, labels);
-		return name === null ? [] : internSymbol(symbols, name, name, KIND_ROOT, 0);
+		if (name === null) return [];
+		const symbol = internSymbol(symbols, name, name, KIND_ROOT, 0);
+		if (isThreadRoot(root)) symbols.threads.add(symbol);
+		return symbol;
 	});
 }
 

@@ -6,6 +6,7 @@ import { model } from './model.js';
 import { checkItem, drawPopup, heading } from './popup.js';
 import { processWeights } from './queries.js';
 import { formatRows, parseRows, setState, state } from './state.js';
+import { isThreadRoot } from './symbols.js';
 
 const MOST_THREAD_ROWS = 300;
 /** @type {HTMLInputElement | null} Outlasts redrawing, and so does its caret. */
@@ -21,7 +22,6 @@ export function splittingLabels() {
 
 function splitControls() {
 	const roots = state.by.split(',').filter((root) => root !== 'none');
-	const isThread = (/** @type {string} */ root) => /^(comm|pid|tid)$/.test(root);
 	/** @param {string[]} by */
 	const split = (by) => setState({ by: by.join(',') || 'none', zoom: '' });
 	const choices = Object.entries({
@@ -34,9 +34,9 @@ function splitControls() {
 		button(
 			label,
 			'',
-			() => split([...roots.filter((each) => !isThread(each)), root].filter(Boolean)),
+			() => split([...roots.filter((each) => !isThreadRoot(each)), root].filter(Boolean)),
 			{
-				'aria-pressed': root === (roots.findLast(isThread) ?? ''),
+				'aria-pressed': root === (roots.findLast(isThreadRoot) ?? ''),
 			},
 		),
 	);

@@ -12,8 +12,8 @@ import { secondsText } from './time-range.js';
  * @property {number[]} box Left, top, width and height.
  * @property {(x: number, y: number) => TimeInterval} at The time at a point, or at the nearest.
  * @property {(interval: TimeInterval) => number[][]} boxesOf
- * @property {(x: number, y: number) => string[]} describe The lines of a tooltip.
- * @property {(x: number, y: number) => void} [click]
+ * @property {(x: number, y: number) => string[]} describe The lines of a tooltip, within `box`.
+ * @property {(x: number, y: number) => void} [click] Within `box`.
  * @property {TimeInterval} [shown] Set if time runs from left to right.
  * @property {boolean} [pans] A drag moves the picture, and marks nothing.
  */
@@ -26,7 +26,7 @@ export function clampTo(value, least, most) {
 }
 
 /** @param {number} least @returns {number} The next of 1, 2, 5, 10, 20... */
-export function roundStep(least) {
+function roundStep(least) {
 	const power = 10 ** Math.floor(Math.log10(least));
 	return power * ([1, 2, 5].find((factor) => power * factor >= least) ?? 10);
 }

@@ -36,9 +36,13 @@ function heatPicture({ on, off, marked }, ink) {
 	}
 	coat('panel', (bin) => +!heat[bin]);
 	// Under a highlight the heat is grey, or the two could not be told apart.
-	coat(mostMarked ? 'idle' : 'warm', (bin) => heat[bin] && 0.2 + (1.5 * heat[bin]) / peak);
-	if (mostMarked) coat('match', (bin) => marked[bin] && 0.1 + (0.9 * marked[bin]) / mostMarked);
-	else coat('hot', (bin) => (heat[bin] / peak) ** 2);
+	if (mostMarked) {
+		coat('idle', (bin) => heat[bin] && 0.2 + (0.8 * heat[bin]) / peak);
+		coat('match', (bin) => marked[bin] && 0.1 + (0.9 * marked[bin]) / mostMarked);
+	} else {
+		coat('warm', (bin) => heat[bin] && 0.2 + (1.5 * heat[bin]) / peak);
+		coat('hot', (bin) => (heat[bin] / peak) ** 2);
+	}
 	return picture;
 }
 

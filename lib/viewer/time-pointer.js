@@ -40,7 +40,8 @@ export class TimePointer {
 					y >= box[1] - slack &&
 					y < box[1] + box[3],
 			);
-		return { x, y, area: near(0) ?? near(16) };
+		const inside = near(0);
+		return { x, y, inside, area: inside ?? near(16) };
 	}
 
 	/**
@@ -65,8 +66,8 @@ export class TimePointer {
 
 	/** @param {PointerEvent} event */
 	hover(event) {
-		const { x, y, area } = this.locate(event);
-		const [title, ...lines] = area?.describe(x, y) ?? [];
+		const { x, y, inside, area } = this.locate(event);
+		const [title, ...lines] = inside?.describe(x, y) ?? [];
 		let cursor = area?.click ? 'pointer' : 'crosshair';
 		if (area && this.oppositeEdge(area, x) !== undefined) cursor = 'ew-resize';
 		this.views.scroller.style.cursor = title ? cursor : '';
@@ -109,11 +110,11 @@ export class TimePointer {
 
 	/** @param {PointerEvent} event */
 	release(event) {
-		const { x, y, area } = this.locate(event);
+		const { x, y, inside, area } = this.locate(event);
 		const isClick = this.drag && !this.changed;
 		this.drag = null;
 		if (!isClick) return;
-		if (area?.click) area.click(x, y);
+		if (area?.click) inside?.click?.(x, y);
 		else if (state.range) this.views.clearRange();
 	}
 

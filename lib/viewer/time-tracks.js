@@ -9,7 +9,7 @@ import { isClockEvent, secondsText, timeAxis, timeBins, timeTracks } from './tim
 
 export const STRIP_BOTTOM = RULER_HEIGHT + 34;
 export const TRACK_HEIGHT = 20;
-export const TRACK_GUTTER = 190;
+const TRACK_GUTTER = 190;
 
 /** @typedef {{on: Float64Array, off: Float64Array, marked: Float64Array}} Activity By bin. */
 
@@ -25,7 +25,7 @@ export function activityOf(shown, bins, byCpu, ids) {
 	const marked = markedTotals();
 	const axis = timeAxis(profile);
 	const rows = new Map(ids?.map((id, row) => [id, row]));
-	const values = state.weight === 'samples' ? timeline.count : timeline.weight;
+	const values = model.bySamples ? timeline.count : timeline.weight;
 	const inputs = [counted, values, `${[shown, bins, byCpu, ids]}`];
 
 	/** @param {typeof values} amounts @param {(total: number) => unknown} test */
@@ -44,9 +44,9 @@ export function activityOf(shown, bins, byCpu, ids) {
 		),
 	]);
 	return remember(`marks ${!ids}`, [on, marked], () => {
-		const hits =
-			marked &&
-			layer(values, (total) => marked[total] && counted[total] && !(byCpu && axis.off[total]));
+		/** @param {number} total */
+		const isHit = (total) => marked?.[total] && counted[total] && !(byCpu && axis.off[total]);
+		const hits = marked && layer(values, isHit);
 		const none = new Float64Array(bins);
 		return on.map((_, row) => ({ on: on[row], off: off[row], marked: hits?.[row] ?? none }));
 	});
@@ -63,7 +63,7 @@ export function peakOf(values) {
  * @param {Activity} activity @param {number} bin @param {number} step The time in a bin.
  */
 export function describeActivity({ on, off, marked }, bin, step) {
-	const isTime = isClockEvent(model.profile, model.event) && state.weight !== 'samples';
+	const isTime = isClockEvent(model.profile, model.event) && !model.bySamples;
 	/** @param {number} weight @param {string} whole */
 	const rate = (weight, whole) =>
 		isTime
@@ -116,10 +116,10 @@ function drawBars({ pen, ink }, colour, [left, top, width, height], values, peak
  * Draws the strip, and under it those of the tracks `ids` that `scroll` brings into view.
  *
  * @param {import('./time-canvas.js').TimeCanvas} canvas @param {import('./time-range.js').Interval} shown
- * @param {number[]} ids
+ * @param {number[]} ids @param {boolean} byCpu @param {number} scroll
  * @returns {import('./time-canvas.js').TimeArea[]}
  */
-export function drawTracks(canvas, shown, ids = [], byCpu = false, scroll = 0) {
+export function drawTracks(canvas, shown, ids, byCpu, scroll) {
 	const left = ids.length ? Math.min(TRACK_GUTTER, canvas.width >> 2) : 12;
 	const width = Math.max(2, canvas.width - left - 12);
 	const bins = width >> 1;

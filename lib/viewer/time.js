@@ -2,9 +2,10 @@
 // The time views above the graph: choosing one, its controls and its keys.
 import { button, div, html, refill, span } from './dom.js';
 import { formatShare, formatTime } from './format.js';
-import { addKey } from './keys.js';
+import { addKey, nextOf } from './keys.js';
 import { markedTotals, model, remember } from './model.js';
 import { rowHeight } from './paint.js';
+import { chooser } from './popup.js';
 import { setState, state } from './state.js';
 import { RULER_HEIGHT, TimeCanvas } from './time-canvas.js';
 import { chartPieces, chartThreads, drawChart } from './time-chart.js';
@@ -18,7 +19,6 @@ import {
 	listedTracks,
 	threadLabel,
 } from './time-tracks.js';
-import { chooser } from './toolbar.js';
 
 const MOST_LISTED_THREADS = 300;
 
@@ -116,19 +116,9 @@ export class TimeViews {
 					: moveInterval([from, to], this.end, lengths * (to - from), factor);
 			setState(this.zoomPatch(moved, key), !!whole);
 		};
-		/** @template T @param {T[]} values @param {T} value @param {number} step */
-		const beside = (values, value, step) =>
-			values.at((values.indexOf(value) + step) % values.length);
+		const modes = this.modes().map(([mode]) => mode);
 
-		addKey('T', 'Next time view', () =>
-			this.choose(
-				beside(
-					this.modes().map(([mode]) => mode),
-					state.time,
-					1,
-				) ?? '',
-			),
-		);
+		addKey('T', 'Next time view', () => this.choose(nextOf(modes, state.time)));
 		addKey('+ -', 'Narrow, widen the range', (key) => move(0, key === '+' ? 0.5 : 2));
 		addKey('[ ] { }', 'Move it a little, a length', (key) =>
 			move([-0.2, 0.2, -1, 1]['[]{}'.indexOf(key)], 1),
@@ -141,7 +131,7 @@ export class TimeViews {
 			setState({
 				time: 'chart',
 				view: '',
-				track: `${beside(threads, thread, key === '>' ? 1 : -1) ?? ''}`,
+				track: `${nextOf(threads, thread, key === '>' ? 1 : -1) ?? ''}`,
 			});
 		});
 	}

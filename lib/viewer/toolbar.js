@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// The controls above the graph, the steps that have been taken, and the legend.
+// The controls above the graph, and the steps that have been taken.
 import { WEIGHT } from './boxes.js';
-
 import { button, div, html, span } from './dom.js';
 import { baseName, formatShare } from './format.js';
 import { eventOf, model } from './model.js';
-import { checkItem, flagItem, heading, popupButton, tabs } from './popup.js';
+import { checkItem, chooser, flagItem, heading, popupButton, tabs } from './popup.js';
 import { parseRows, parseSteps, setState, setSteps, state, toggleState } from './state.js';
 import { splittingLabels, threadsPanel } from './threads.js';
 
@@ -19,19 +18,6 @@ function eventLabel(row) {
 export function chooseEvent(row) {
 	const { name, measure } = eventOf(row);
 	setState({ event: name, weight: measure === 'period' ? '' : measure });
-}
-
-/**
- * @param {string} label @param {string[]} options @param {number} chosen
- * @param {(index: number) => void} choose
- */
-export function chooser(label, options, chosen, choose) {
-	const select = html(
-		'select',
-		{ title: label, 'aria-label': label, onchange: () => choose(select.selectedIndex) },
-		...options.map((text, at) => html('option', { selected: at === chosen }, text)),
-	);
-	return select;
 }
 
 function viewPanel() {

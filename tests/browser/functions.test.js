@@ -65,7 +65,9 @@ viewerTest('a real recording has source lines and inlined frames', async (open, 
 		),
 	);
 	await viewer.press('I');
-	assert.match(await viewer.counts(), /; main [\d,]+; render [\d,]+; draw /);
+	const tops = [];
+	for (const name of ['main', 'render', 'draw']) tops.push((await viewer.frame(name)).y);
+	assert.deepEqual(tops, [tops[0], tops[0] - 18, tops[0] - 36]);
 	await viewer.act('render', 'Show callers and callees');
 	const lines = (await viewer.rows('#lines')).map((row) => row.match(/tree\.c:\d+/)[0]);
 	assert.deepEqual(lines.slice(0, 2).sort(), [lineOf('layout();'), lineOf('blend();')]);

@@ -16,6 +16,7 @@ import {
 	formatRows,
 	openingState,
 	parseRows,
+	parseSteps,
 	queryOfState,
 	setState,
 	state,
@@ -23,7 +24,7 @@ import {
 } from '../../lib/viewer/state.js';
 import { BUILD, ROOT, scenario } from '../perf/harness.js';
 import { profileOfSvg } from './embedded.js';
-import { randomFolded, seededRandom, svgOfFolded } from './inputs.js';
+import { randomFolded, seededRandom, svgOfFolded, svgOfRecording } from './inputs.js';
 
 async function load(box, text) {
 	model.profile = await profileOfSvg(fs.readFileSync(svgOfFolded(box, text), 'utf8'));
@@ -76,6 +77,24 @@ scenario('steps give the stacks that the filters of perf-flame give', async (box
 		const graph = graphOf(0, false);
 		assert.equal(foldedText(graph, graph.root), box.output(command), options);
 	}
+});
+
+scenario('in folded text, only the spaces of a thread become underscores', async (box) => {
+	const app = box.image('app', ['main']);
+	const data = box.synth(`
+		event sample=callchain
+		comm name=Web%20Content
+		${app.mmap}
+		sample period=1 chain=${app.chain('main')}`);
+	const svg = fs.readFileSync(svgOfRecording(box, data));
+	const inputs = [box.write('a b.svg', svg), box.write('c.svg', svg)];
+	const run = (format) =>
+		box.output([path.join(BUILD, 'perf-flame'), '--by=file,comm', format, ...inputs]);
+	model.profile = await profileOfSvg(run('--format=svg'));
+	show({});
+	const graph = graphOf(0, false);
+	assert.match(foldedText(graph, graph.root), /a b\.svg;Web_Content;main 1\n/);
+	assert.equal(foldedText(graph, graph.root), run('--format=folded'));
 });
 
 scenario('every box of every graph weighs, and matches, what its stacks do', async (box) => {
@@ -153,8 +172,13 @@ scenario('thin siblings are lumped together without moving the others', async (b
 	for (const sort of ['name', 'weight']) {
 		show({ sort });
 		const graph = graphOf(0, false);
-		const { placed, crumbs } = layOut(graph, graph.root, 1000);
+		const layout = layOut(graph, graph.root, 1000);
+		const { placed, crumbs } = layout;
 		assert.ok(placed.length > 50 && crumbs.length <= placed.length);
+		const [, { box: wide, x, width }] = placed;
+		assert.equal(boxAt(graph, graph.root, layout, x + width / 2, 1), wide);
+		assert.equal(boxOfPath(graph, pathOfBox(graph, wide)), wide);
+		assert.equal(graph.root.children.length, placed.length - 1 + crumbs.length);
 		assert.equal(childrenOf(graph, graph.root).length, 2000);
 		const exact = layOut(graph, graph.root, 1000).placed;
 		assert.equal(exact.length, placed.length);
@@ -230,6 +254,12 @@ test('numbers as text', () => {
 		[1, -1, -1e-9].map((change) => formatChange(change, 8)),
 		['+12.50%', '-12.50%', '0.00%'],
 	);
+});
+
+test('of a damaged list of steps, the whole ones are left', () => {
+	const whole = ['drop', 'image', 'a'];
+	const damaged = [null, 'abc', { 2: 'a' }, ['x', 'image', 'a'], ['hide', 0, 'a'], ['hide']];
+	assert.deepEqual(parseSteps(JSON.stringify([...damaged, whole])), [whole]);
 });
 
 test('the state survives the URL', () => {

@@ -140,6 +140,13 @@ viewerTest('without script the picture is that of --static', async (open, box) =
 	assert.ok(shots[0].equals(shots[1]));
 });
 
+viewerTest('a file that was cut short shows its picture', async (open, box) => {
+	const svg = fs.readFileSync(svgOfFolded(box, PLAIN), 'utf8');
+	const cut = box.write('cut.svg', svg.slice(0, svg.indexOf('<metadata id="viewer-script"')));
+	const viewer = await open(cut, '', { ready: '#frames' });
+	assert.ok((await viewer.frame('main')).width > 1000);
+});
+
 viewerTest('a damaged profile or script leaves the picture, and says so', async (open, box) => {
 	const svg = fs.readFileSync(svgOfFolded(box, PLAIN), 'utf8');
 	for (const id of ['flame-profile', 'viewer-script']) {

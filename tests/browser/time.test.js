@@ -31,16 +31,20 @@ async function tooltipAt(viewer, point) {
 	return (await viewer.page.isVisible('#tooltip')) ? viewer.text('#tooltip') : '';
 }
 
-function colourAt({ page }, point) {
+function pixelAt({ page }, point) {
 	return page.$eval(
 		'#time canvas',
 		(canvas, [x, y]) => {
 			const copy = new OffscreenCanvas(1, 1).getContext('2d');
 			copy.drawImage(canvas, -Math.floor(x), -Math.floor(y));
-			return copy.getImageData(0, 0, 1, 1).data.slice(0, 3).join();
+			return [...copy.getImageData(0, 0, 1, 1).data];
 		},
 		point,
 	);
+}
+
+async function colourAt(viewer, point) {
+	return (await pixelAt(viewer, point)).slice(0, 3).join();
 }
 
 /** The samples of each of these frames; 0 if it is not drawn. */
@@ -95,6 +99,8 @@ viewerTest('the strip shows when a match or the selected function ran', async (o
 	await viewer.button('Heat map');
 	assert.equal(await colourAt(viewer, cell(7, 540)), MATCH);
 	assert.notEqual(await colourAt(viewer, cell(7, 440)), MATCH);
+	const opacity = async (ms) => (await pixelAt(viewer, cell(7, ms)))[3];
+	assert.ok((await opacity(440)) - (await opacity(800)) > 80, 'two CPUs are darker than one');
 });
 
 viewerTest('the heat map has seconds across and their offsets up', async (open, box) => {
@@ -187,6 +193,28 @@ viewerTest('the flame chart is in order of time, and pans and zooms', async (ope
 	assert.equal(await tooltipAt(viewer, chart(3.8, 0)), '');
 	assert.equal(await colourAt(viewer, chart(3.8, 0)), '0,0,0');
 	assert.notEqual(await colourAt(viewer, chart(3.55, 3)), '0,0,0');
+});
+
+viewerTest('the margins beside the plots have nothing to tell or click', async (open, box) => {
+	const viewer = await openPhases(open, box, '?time=threads');
+	assert.equal(await tooltipAt(viewer, [100, 45]), '');
+	await viewer.button('Flame chart');
+	assert.equal(await tooltipAt(viewer, strip(-0.05)), '');
+	assert.equal(await tooltipAt(viewer, strip(1, 66)), '');
+	await drag(viewer, strip(1, 66), strip(1, 66));
+	assert.equal(await tooltipAt(viewer, chart(1, 2)), 'parse 4 s, at 0-4 s 4,000 samples');
+});
+
+viewerTest('samples that weigh nothing are counted in the strip too', async (open, box) => {
+	const app = box.image('app', ['main']);
+	const data = box.synth(`
+		event name=cpu-clock sample=callchain
+		comm name=app
+		${app.mmap}
+		sample period=0 step=1000000 repeat=12000 chain=${app.chain('main')}`);
+	const viewer = await open(svgOfRecording(box, data));
+	assert.deepEqual(await samples(viewer, 'main'), [12000]);
+	assert.match(await tooltipAt(viewer, strip(3.2)), /^3\.2 s 1,000(\.\d+)? samples a second$/);
 });
 
 viewerTest('folded text is charted in the order of its lines', async (open, box) => {
