@@ -61,13 +61,13 @@ static const struct wording {
 			    10 },
 };
 
-/* What a stack's frames add up to, built from its parent's. */
-struct path {
-	image_id flawed[NR_PATH_FLAWS]; /* the innermost image that has each */
-	location_id leaf; /* the innermost that is code */
-	location_id user_leaf;
-	u32 nr_user_frames; /* that are mapped */
-};
+/* The traits of a location: a bit for each flaw of a path, and these. A stack has its frames'. */
+#define PATH_FLAWS ((1 << NR_PATH_FLAWS) - 1)
+#define IS_CODE (1 << NR_PATH_FLAWS)
+#define IS_USER (2 << NR_PATH_FLAWS) /* and mapped */
+#define HAS_USER_CALLER (4 << NR_PATH_FLAWS) /* of a stack: several frames are IS_USER */
+
+_Static_assert(HAS_USER_CALLER <= UINT8_MAX, "traits are a byte, since there are many stacks");
 
 struct audited_image {
 	u64 weights[NR_IMAGE_FLAWS];
@@ -77,8 +77,7 @@ struct audited_image {
 struct audit {
 	const struct notice_input *input;
 	const struct profile *profile;
-	ARRAY(u8) locations; /* a bit for each of the flaws of a path */
-	ARRAY(struct path) paths;
+	ARRAY(u8) locations, stacks; /* traits */
 	ARRAY(struct audited_image) images;
 };
 
@@ -122,7 +121,7 @@ static u8 flaws_at(const struct audit *audit, location_id location)
 	}
 }
 
-static int find_flawed_locations(struct audit *audit)
+static int trace_locations(struct audit *audit)
 {
 	const struct profile *profile = audit->profile;
 	const struct images *images = audit->input->images;
@@ -133,34 +132,41 @@ static int find_flawed_locations(struct audit *audit)
 	for (location_id id = 1; id < profile->locations.nr; id++) {
 		const struct location *location = &profile->locations.at[id];
 		int refused = images__was_refused(images, location->image, location->offset);
+		u32 kind = profile->images.at[location->image].kind;
 
 		if (refused < 0)
 			return refused;
 		audit->locations.at[id] = flaws_at(audit, id) | refused << REFUSED_CFI;
+		if (kind == IMAGE_USER || kind == IMAGE_JIT)
+			audit->locations.at[id] |= location->image ? IS_CODE | IS_USER : IS_CODE;
+		else if (kind == IMAGE_KERNEL)
+			audit->locations.at[id] |= IS_CODE;
 	}
 	return 0;
 }
 
-static void trace_paths(struct audit *audit)
+static void trace_stacks(struct audit *audit)
 {
 	const struct profile *profile = audit->profile;
 
 	for (stack_id id = 1; id < profile->stacks.nr; id++) {
-		const struct stack *stack = &profile->stacks.at[id];
-		image_id image = profile->locations.at[stack->location].image;
-		u32 kind = profile->images.at[image].kind;
-		struct path path = audit->paths.at[stack->parent];
+		u8 outer = audit->stacks.at[profile->stacks.at[id].parent];
+		u8 own = audit->locations.at[profile->stacks.at[id].location];
 
-		if (kind == IMAGE_USER || kind == IMAGE_JIT || kind == IMAGE_KERNEL)
-			path.leaf = stack->location;
-		if (image && (kind == IMAGE_USER || kind == IMAGE_JIT)) {
-			path.user_leaf = stack->location;
-			path.nr_user_frames++;
-		}
-		for (u32 flaws = audit->locations.at[stack->location]; flaws; flaws &= flaws - 1)
-			path.flawed[__builtin_ctz(flaws)] = image;
-		audit->paths.at[id] = path;
+		audit->stacks.at[id] = outer | own | (outer & own & IS_USER ? HAS_USER_CALLER : 0);
 	}
+}
+
+/* The innermost location of @stack that has @trait, or 0. */
+static location_id find(const struct audit *audit, stack_id stack, u8 trait)
+{
+	const struct stack *stacks = audit->profile->stacks.at;
+
+	for (; audit->stacks.at[stack] & trait; stack = stacks[stack].parent) {
+		if (audit->locations.at[stacks[stack].location] & trait)
+			return stacks[stack].location;
+	}
+	return 0;
 }
 
 static bool starts_a_thread(const struct profile *profile, location_id location)
@@ -187,27 +193,33 @@ static void charge(struct audit *audit, image_id image, enum image_flaw flaw, u6
 static void audit_total(struct audit *audit, const struct total *total)
 {
 	const struct profile *profile = audit->profile;
-	const struct path *path = &audit->paths.at[total->stack];
+	const struct location *locations = profile->locations.at;
 	const struct stack_recipe *recipe = audit->input->tally->recipe;
-	image_id image = profile->locations.at[path->leaf].image;
+	location_id leaf = find(audit, total->stack, IS_CODE);
+	image_id image = locations[leaf].image;
 	u32 kind = profile->images.at[image].kind;
 
 	for (enum image_flaw flaw = 0; flaw < NR_PATH_FLAWS; flaw++) {
-		if (path->flawed[flaw])
-			charge(audit, path->flawed[flaw], flaw, total->weight);
+		location_id flawed = find(audit, total->stack, 1 << flaw);
+
+		if (flawed)
+			charge(audit, locations[flawed].image, flaw, total->weight);
 	}
 	if (images__is_ambiguous(audit->input->images, image))
 		charge(audit, image, SAME_PATH, total->weight);
 	if (recipe->method == METHOD_CHAIN && !recipe->attr.exclude_callchain_user &&
-	    path->nr_user_frames == 1 && !starts_a_thread(profile, path->user_leaf))
-		charge(audit, profile->locations.at[path->user_leaf].image, NO_FRAME_POINTERS,
-		       total->weight);
+	    !(audit->stacks.at[total->stack] & HAS_USER_CALLER)) {
+		location_id only = find(audit, total->stack, IS_USER);
+
+		if (only && !starts_a_thread(profile, only))
+			charge(audit, locations[only].image, NO_FRAME_POINTERS, total->weight);
+	}
 
 	/* The cause is told already, or nothing can name the code: the vDSO's inner functions. */
-	if (!path->leaf || audit->locations.at[path->leaf] & ~(1 << REFUSED_CFI) ||
+	if (!leaf || audit->locations.at[leaf] & PATH_FLAWS & ~(1 << REFUSED_CFI) ||
 	    !strncmp(path_of(profile, image), "[vdso", 5))
 		return;
-	if (function_at(profile, path->leaf)->flags & FUNCTION_UNNAMED)
+	if (function_at(profile, leaf)->flags & FUNCTION_UNNAMED)
 		charge(audit, image,
 		       kind == IMAGE_KERNEL ? NO_KERNEL_SYMBOLS :
 		       kind == IMAGE_JIT    ? NO_JIT_MAP :
@@ -263,12 +275,12 @@ int notices__add_for_images(const struct notice_input *input)
 {
 	struct audit audit = { .input = input, .profile = input->profile };
 	int error = array__resize(&audit.locations, input->profile->locations.nr)   ?:
-			    array__resize(&audit.paths, input->profile->stacks.nr)  ?:
+			    array__resize(&audit.stacks, input->profile->stacks.nr) ?:
 			    array__resize(&audit.images, input->profile->images.nr) ?:
-			    find_flawed_locations(&audit);
+			    trace_locations(&audit);
 
 	if (!error) {
-		trace_paths(&audit);
+		trace_stacks(&audit);
 		array__for_each(total, &input->profile->totals) {
 			if (total->event == input->event)
 				audit_total(&audit, total);
@@ -277,7 +289,7 @@ int notices__add_for_images(const struct notice_input *input)
 	for (enum image_flaw flaw = 0; !error && flaw < NR_IMAGE_FLAWS; flaw++)
 		error = report(&audit, flaw);
 	array__exit(&audit.locations);
-	array__exit(&audit.paths);
+	array__exit(&audit.stacks);
 	array__exit(&audit.images);
 	return error;
 }
