@@ -2,94 +2,94 @@
 // Inlined frames and lines of a kernel and its modules, at addresses that KASLR has moved.
 //
 //   VMLINUX  a real x86-64 kernel with debug info, for the last test
-import assert from "node:assert/strict";
-import { assertAsLlvm, copy, idPath, inspect, source, spread, stacksOf, WITH_LINES } from "./binaries.js";
-import { hex, scenario, skip, word } from "./harness.js";
+import assert from 'node:assert/strict';
+import { assertAsLlvm, copy, idPath, inspect, source, spread, stacksOf, WITH_LINES } from './binaries.js';
+import { hex, scenario, skip, word } from './harness.js';
 
 const SLIDE = 0x1e00000n;
 const MODULE = 0xffffffffc0100000n;
 
-function buildKernel(box, flags = [], name = "built") {
-  const text = box.write("text.s", ".text\n.globl _text\n_text: nop\n");
-  const kernel = ["-nostdlib", "-static", "-fno-pie", "-mcmodel=kernel", "-fno-reorder-functions"];
-  const link = "-Wl,-Ttext=0xffffffff81000000,-e,_text,-z,noexecstack";
-  return inspect(box, box.compile(text, [source("inlines.c"), ...kernel, link, ...flags], { name }));
+function buildKernel(box, flags = [], name = 'built') {
+	const text = box.write('text.s', '.text\n.globl _text\n_text: nop\n');
+	const kernel = ['-nostdlib', '-static', '-fno-pie', '-mcmodel=kernel', '-fno-reorder-functions'];
+	const link = '-Wl,-Ttext=0xffffffff81000000,-e,_text,-z,noexecstack';
+	return inspect(box, box.compile(text, [source('inlines.c'), ...kernel, link, ...flags], { name }));
 }
 
 /** A recording of @kernel at @addresses. Its kallsyms, with the lines @more, goes to perf. */
-function recordKernel(box, kernel, addresses, { records = {}, more = "", base = "_text" } = {}) {
-  const symbols = kernel.symbols.filter(({ name, size }) => size || name === "_text");
-  const lines = symbols.map(({ name, start }) => `${(start + SLIDE).toString(16)} T ${name}\n`);
-  const start = hex(symbols.find(({ name }) => name === base).start + SLIDE);
-  box.perfArgs = ["--kallsyms", box.write("kallsyms", lines.join("") + more)];
-  return box.synth(`
+function recordKernel(box, kernel, addresses, { records = {}, more = '', base = '_text' } = {}) {
+	const symbols = kernel.symbols.filter(({ name, size }) => size || name === '_text');
+	const lines = symbols.map(({ name, start }) => `${(start + SLIDE).toString(16)} T ${name}\n`);
+	const start = hex(symbols.find(({ name }) => name === base).start + SLIDE);
+	box.perfArgs = ['--kallsyms', box.write('kallsyms', lines.join('') + more)];
+	return box.synth(`
     header osrelease=9.9-test
     build-id kernel path=[kernel.kallsyms] id=${kernel.id}
-    ${records.header ?? ""}
+    ${records.header ?? ''}
     event sample=callchain
     mmap kernel path=[kernel.kallsyms]${base} start=${start} size=0x4000000 offset=${start}
-    ${records.mmap ?? ""}
-    ${addresses.map((at, i) => `comm name=${i}\nsample chain=k,${hex(at)}`).join("\n")}`);
+    ${records.mmap ?? ''}
+    ${addresses.map((at, i) => `comm name=${i}\nsample chain=k,${hex(at)}`).join('\n')}`);
 }
 
 const moved = (addresses) => addresses.map((address) => address + SLIDE);
 
-scenario("vmlinux is found by --vmlinux, the cache, its release or its build id", (box) => {
-  const kernel = buildKernel(box);
-  const data = recordKernel(box, kernel, moved(kernel.marks()));
-  const draw = (...perfArgs) => stacksOf(box, data, ["--srcline"], { perfArgs })[0];
-  assert.equal(draw(), "outer");
-  assert.equal(draw("--vmlinux", kernel.path), WITH_LINES);
-  copy(box, kernel.path, "a/usr/lib/debug/boot/vmlinux-9.9-test");
-  assert.equal(draw("--symfs", "a"), WITH_LINES);
-  copy(box, kernel.path, `b/usr/lib/debug/${idPath(kernel.id)}.debug`);
-  assert.equal(draw("--symfs", "b"), WITH_LINES);
-  copy(box, kernel.path, `.debug/${idPath(kernel.id)}/elf`);
-  assert.equal(draw(), WITH_LINES);
+scenario('vmlinux is found by --vmlinux, the cache, its release or its build id', (box) => {
+	const kernel = buildKernel(box);
+	const data = recordKernel(box, kernel, moved(kernel.marks()));
+	const draw = (...perfArgs) => stacksOf(box, data, ['--srcline'], { perfArgs })[0];
+	assert.equal(draw(), 'outer');
+	assert.equal(draw('--vmlinux', kernel.path), WITH_LINES);
+	copy(box, kernel.path, 'a/usr/lib/debug/boot/vmlinux-9.9-test');
+	assert.equal(draw('--symfs', 'a'), WITH_LINES);
+	copy(box, kernel.path, `b/usr/lib/debug/${idPath(kernel.id)}.debug`);
+	assert.equal(draw('--symfs', 'b'), WITH_LINES);
+	copy(box, kernel.path, `.debug/${idPath(kernel.id)}/elf`);
+	assert.equal(draw(), WITH_LINES);
 });
 
-scenario("a kernel that is not mapped from _text is placed by its symbols", (box) => {
-  const kernel = buildKernel(box);
-  const data = recordKernel(box, kernel, moved(kernel.marks()), { base: "outer" });
-  const options = { perfArgs: ["--vmlinux", kernel.path] };
-  assert.deepEqual(stacksOf(box, data, ["--srcline"], options), [WITH_LINES]);
+scenario('a kernel that is not mapped from _text is placed by its symbols', (box) => {
+	const kernel = buildKernel(box);
+	const data = recordKernel(box, kernel, moved(kernel.marks()), { base: 'outer' });
+	const options = { perfArgs: ['--vmlinux', kernel.path] };
+	assert.deepEqual(stacksOf(box, data, ['--srcline'], options), [WITH_LINES]);
 });
 
-scenario("the vmlinux of another build is not used", (box) => {
-  const kernel = buildKernel(box);
-  const other = buildKernel(box, ["-Dleaf=wrong"], "other");
-  const data = recordKernel(box, kernel, moved(kernel.marks()));
-  assert.deepEqual(stacksOf(box, data, [], { perfArgs: ["--vmlinux", other.path] }), ["outer"]);
+scenario('the vmlinux of another build is not used', (box) => {
+	const kernel = buildKernel(box);
+	const other = buildKernel(box, ['-Dleaf=wrong'], 'other');
+	const data = recordKernel(box, kernel, moved(kernel.marks()));
+	assert.deepEqual(stacksOf(box, data, [], { perfArgs: ['--vmlinux', other.path] }), ['outer']);
 });
 
 scenario("a module's debug file gives its inlined frames and lines", (box) => {
-  const kernel = buildKernel(box);
-  const flags = ["-r", "-nostdlib", "-fno-pie", "-mcmodel=kernel", "-Douter=in_module"];
-  const module = inspect(box, box.compile(source("inlines.c"), flags, { name: "demo.ko" }));
-  const path = word("/lib/modules/9.9-test/demo.ko.xz");
-  const [start] = module.marks("in_module");
-  // perf reads kallsyms at the first sample of the core kernel.
-  const addresses = [...moved(kernel.marks()), MODULE + module.marks()[0]];
-  const data = recordKernel(box, kernel, addresses, {
-    more: `${(MODULE + start).toString(16)} t in_module\t[demo]\n`,
-    records: {
-      header: `build-id kernel path=${path} id=${module.id}`,
-      mmap: `mmap kernel path=${path} start=${hex(MODULE)} size=0x1000`,
-    },
-  });
-  assert.equal(stacksOf(box, data)[1], "in_module");
-  copy(box, module.path, `.debug/${idPath(module.id)}/debug`);
-  assert.equal(stacksOf(box, data, ["--srcline"])[1], WITH_LINES.replace("outer", "in_module"));
+	const kernel = buildKernel(box);
+	const flags = ['-r', '-nostdlib', '-fno-pie', '-mcmodel=kernel', '-Douter=in_module'];
+	const module = inspect(box, box.compile(source('inlines.c'), flags, { name: 'demo.ko' }));
+	const path = word('/lib/modules/9.9-test/demo.ko.xz');
+	const [start] = module.marks('in_module');
+	// perf reads kallsyms at the first sample of the core kernel.
+	const addresses = [...moved(kernel.marks()), MODULE + module.marks()[0]];
+	const data = recordKernel(box, kernel, addresses, {
+		more: `${(MODULE + start).toString(16)} t in_module\t[demo]\n`,
+		records: {
+			header: `build-id kernel path=${path} id=${module.id}`,
+			mmap: `mmap kernel path=${path} start=${hex(MODULE)} size=0x1000`,
+		},
+	});
+	assert.equal(stacksOf(box, data)[1], 'in_module');
+	copy(box, module.path, `.debug/${idPath(module.id)}/debug`);
+	assert.equal(stacksOf(box, data, ['--srcline'])[1], WITH_LINES.replace('outer', 'in_module'));
 });
 
-scenario("llvm-symbolizer agrees on a real vmlinux", (box) => {
-  const { VMLINUX } = process.env;
-  if (!VMLINUX) skip("VMLINUX is not set: make check-vmlinux runs this");
-  const kernel = inspect(box, VMLINUX);
-  const [end] = kernel.marks("_etext");
-  const symbols = kernel.symbols.filter(({ start }) => start < end);
-  const addresses = spread({ symbols }, 1000);
-  const data = recordKernel(box, kernel, moved(addresses));
-  const stacks = stacksOf(box, data, ["--srcline"], { perfArgs: ["--vmlinux", VMLINUX] });
-  assertAsLlvm(box, VMLINUX, addresses, stacks);
+scenario('llvm-symbolizer agrees on a real vmlinux', (box) => {
+	const { VMLINUX } = process.env;
+	if (!VMLINUX) skip('VMLINUX is not set: make check-vmlinux runs this');
+	const kernel = inspect(box, VMLINUX);
+	const [end] = kernel.marks('_etext');
+	const symbols = kernel.symbols.filter(({ start }) => start < end);
+	const addresses = spread({ symbols }, 1000);
+	const data = recordKernel(box, kernel, moved(addresses));
+	const stacks = stacksOf(box, data, ['--srcline'], { perfArgs: ['--vmlinux', VMLINUX] });
+	assertAsLlvm(box, VMLINUX, addresses, stacks);
 });
