@@ -200,8 +200,7 @@ TEST(perf_text_adds_only_like_events)
 	CU_ASSERT(folds_to("--event=faults", "a;main;inner 50\n"));
 }
 
-/* The reader reuses the callers of the previous line: no order or cut into blocks may confuse it.
- */
+/* The reader reuses the last line's callers: no order or cut into blocks may confuse it. */
 TEST(random_folded_text_keeps_each_weight)
 {
 	static const char *const names[] = { "a", "ab", "a b" };

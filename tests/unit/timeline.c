@@ -105,8 +105,7 @@ TEST(a_stack_is_drawn_by_weight_wherever_it_lies_in_a_slice)
 {
 	PROFILE(p);
 
-	/* In step with the slices: the light stack always comes first. Then the two swap weights.
-	 */
+	/* In step with the slices: the light stack always comes first. Then they swap. */
 	start(&p, 20000);
 	for (u64 i = 0; i < 400000; i++) {
 		u32 heavy = i < 200000 ? i % 2 : !(i % 2);
