@@ -15,6 +15,7 @@ export default [
 			'no-implied-eval': 'error',
 			'no-var': 'error',
 			'prefer-const': ['error', { destructuring: 'all' }],
+			quotes: ['error', 'single', { avoidEscape: true }],
 		},
 	},
 ];

@@ -46,6 +46,6 @@ export function helpPanel() {
 	const groups = [...new Set(KEY_BINDINGS.map(({ group }) => group))].map((name) =>
 		div('', heading(name), ...KEY_BINDINGS.filter(({ group }) => group === name).map(row)),
 	);
-	const advice = `Each box is a function, as wide as its share of the profile, and rests on its caller. Click one to zoom, or right-click for more. The browser's Back undoes any change, and the address holds the whole view.`;
+	const advice = 'Each box is a function, as wide as its share of the profile, and rests on its caller. Click one to zoom, or right-click for more. The browser\'s Back undoes any change, and the address holds the whole view.';
 	return [html('p', {}, advice), div('help', ...groups)];
 }

@@ -81,10 +81,9 @@ async function session(browser, file) {
 
 	async function zoomAndSearch() {
 		for (const place of [5, 25, 60]) {
-			const frame = page.locator('#frames > g:not(.parent) > rect').nth(place);
-			const { x, y, width } = (await frame.count())
-				? await frame.boundingBox()
-				: { x: 99, y: 1015, width: 0 };
+			const frames = page.locator('#frames > g:not(.parent) > rect');
+			const frame = frames.nth(Math.min(place, (await frames.count()) - 1));
+			const { x, y, width } = await frame.boundingBox();
 			await page.mouse.move(x + width / 2, y + 8);
 			await time('zoom', () => page.mouse.click(x + width / 2, y + 8));
 		}

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { BUILD, need, parseSvg, scenario, word, xpath } from './harness.js';
 
 const COMMAND = path.join(BUILD, 'perf-flame');
-const HOSTILE = `</script><!-- ]]> & "q" 'a' --`;
+const HOSTILE = '</script><!-- ]]> & "q" \'a\' --';
 
 const draw = (box, input, args = []) => box.output([COMMAND, ...args], { input });
 const byName = (svg) => Object.fromEntries(parseSvg(svg).map((frame) => [frame.name, frame]));
