@@ -8,6 +8,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
@@ -85,6 +86,8 @@ int elf_file__open(struct elf_file *file, const char *path)
 		      limit_inflation(file, inflation__allowance(size));
 	int err = usable ? 0 : give_up(file);
 
+	if (usable)
+		elf__build_id(file->elf, file->build_id);
 	close(fd);
 	return err;
 }
@@ -175,10 +178,19 @@ bool elf_file__was_rewritten(const struct elf_file *file)
 	const struct stat *then = &file->status;
 	struct stat now;
 
-	return file->path && !stat(file->path, &now) && now.st_dev == then->st_dev &&
-	       now.st_ino == then->st_ino &&
-	       (now.st_size != then->st_size || now.st_mtim.tv_sec != then->st_mtim.tv_sec ||
-		now.st_mtim.tv_nsec != then->st_mtim.tv_nsec);
+	if (!file->path || stat(file->path, &now) || now.st_dev != then->st_dev ||
+	    now.st_ino != then->st_ino)
+		return false;
+	if (now.st_size != then->st_size)
+		return true;
+	if (now.st_mtim.tv_sec == then->st_mtim.tv_sec &&
+	    now.st_mtim.tv_nsec == then->st_mtim.tv_nsec)
+		return false;
+
+	struct elf_file again CLEANUP(elf_file__close) = {};
+
+	return !*file->build_id || elf_file__open(&again, file->path) ||
+	       strcmp(again.build_id, file->build_id) != 0;
 }
 
 void elf_file__close(struct elf_file *file)

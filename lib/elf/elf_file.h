@@ -8,11 +8,13 @@
 #include <sys/stat.h>
 
 #include "base/types.h"
+#include "elf/build_id.h"
 
 struct elf_file {
 	Elf *elf; /* holds no descriptor */
 	char *path; /* where it was found; NULL if it came from memory */
 	struct stat status; /* of that, when it was opened */
+	char build_id[BUILD_ID_TEXT_SIZE]; /* the same */
 	void *memory; /* what such a file is read from */
 	struct Dwfl *dwfl; /* the owner of ->elf, for a module that was relocated */
 	bool inflates_too_far; /* some sections were hidden, see inflation.h */
@@ -50,7 +52,8 @@ int elf_file__relocate(struct elf_file *file);
 
 /*
  * A file is mapped, so what is written over it shows through, and reading what was cut off
- * raises SIGBUS. One that was replaced by another, or deleted, is still good.
+ * raises SIGBUS. One that was replaced by another, or deleted, is still good. So is one
+ * that has only a new time, if it has kept a build id.
  */
 bool elf_file__was_rewritten(const struct elf_file *file);
 

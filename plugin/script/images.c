@@ -87,7 +87,7 @@ static int add_mapped(struct images *images, const struct origin *origin,
 
 	/* That keeps apart the files that two containers have under one path. */
 	if (!error && !*ref.build_id && ref.path[0] == '/')
-		elf__build_id(file.elf, build_id);
+		memcpy(build_id, file.build_id, sizeof(build_id));
 	elf_file__close(&file);
 	if (error)
 		return error == -ENOMEM ? error : 0;

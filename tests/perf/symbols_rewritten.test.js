@@ -88,6 +88,21 @@ scenario('a file that is replaced by another during a live pipe is still read', 
 	assert.deepEqual(leaves(result), ['leaf', 'main']);
 });
 
+scenario('a file that is only touched is still read', async (box) => {
+	const result = await duringPipe(box, () => fs.utimesSync(box.path('app'), 1, 1));
+	assertNoNotice(result, WRITTEN_OVER);
+	assert.deepEqual(leaves(result), ['leaf', 'main']);
+});
+
+scenario('a file that keeps its size but not its build id is not', async (box) => {
+	const result = await duringPipe(box, () => {
+		const bytes = fs.readFileSync(box.path('app'));
+		bytes[bytes.indexOf(Buffer.from(inspect(box, box.path('app')).id, 'hex'))] ^= 1;
+		box.write('app', bytes);
+	});
+	assertNotice(result, 100, WRITTEN_OVER);
+});
+
 /** Calls @act while perf waits, in the middle of a file, for us to read what it prints. */
 async function duringFile(box, act) {
 	const perfArgs = ['--show-mmap-events'];
