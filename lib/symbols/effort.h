@@ -27,7 +27,7 @@ static inline void effort__allow(struct effort *effort, u64 bytes)
 	__atomic_add_fetch(effort->left, bytes * EFFORT_PER_BYTE, __ATOMIC_RELAXED);
 }
 
-/* Returns whether to go on. If not, no result for the image is to be used. */
+/* Returns whether to go on. If not, nothing that it paid for, on any thread, is to be used. */
 static inline bool effort__spend(struct effort *effort, u64 steps)
 {
 	effort->unpaid += steps;

@@ -71,13 +71,13 @@ static int compare_hits(const void *left, const void *right)
 	return (a->location > b->location) - (a->location < b->location);
 }
 
-static int name_hits(const struct image_job *job, struct hit_batch *batch)
+static int name_hits(const struct image_job *job, struct hit_batch *batch, struct effort *effort)
 {
 	struct outbuf text CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
 	const struct symbol *last = NULL;
 	int name = string_pool__add(&batch->strings, "");
 
-	for (u32 i = 0; name >= 0 && i < batch->nr_hits && !batch->effort.exhausted; i++) {
+	for (u32 i = 0; name >= 0 && i < batch->nr_hits && !effort->exhausted; i++) {
 		struct hit *hit = &batch->hits[i];
 		const struct symbol_table *table =
 			symbol_table__find(&job->image.stubs, hit->address) ? &job->image.stubs :
@@ -91,8 +91,8 @@ static int name_hits(const struct image_job *job, struct hit_batch *batch)
 			if (job->ref.kind == IMAGE_JIT)
 				outbuf__puts(&text, symbol->name);
 			else
-				symbol_table__name(table, symbol, &batch->effort, &text);
-			effort__spend(&batch->effort, text.length);
+				symbol_table__name(table, symbol, effort, &text);
+			effort__spend(effort, text.length);
 			name = text.error ?:
 					    string_pool__add_bytes(&batch->strings, text.data,
 								   text.length);
@@ -109,14 +109,21 @@ static bool arrive(struct image_job *job)
 	return !__atomic_sub_fetch(&job->nr_awaited, 1, __ATOMIC_ACQ_REL);
 }
 
+static void drop_dwarf(struct image_job *job, enum image_state why)
+{
+	job->image.state = why;
+	array__for_each(hit, &job->hits)
+		hit->scope = hit->file = hit->line = 0;
+}
+
 /* Forgets all that was read from the files. */
 static void drop(struct image_job *job, enum image_state why)
 {
 	loaded_image__exit(&job->image);
-	job->image.state = why;
+	drop_dwarf(job, why);
 	job->trust_hints = true;
 	array__for_each(hit, &job->hits)
-		hit->symbol = hit->scope = hit->file = hit->line = 0;
+		hit->symbol = 0;
 }
 
 /* Nothing that was read from such a file can be believed, and it is not safe to read on. */
@@ -128,16 +135,19 @@ static void drop_if_rewritten(struct image_job *job)
 
 static void finish(struct image_job *job)
 {
-	bool exhausted = false;
+	bool without_symbols = false, without_dwarf = false;
 
 	array__for_each(part, &job->batches) {
-		exhausted |= part->batch.effort.exhausted;
+		without_symbols |= part->symbol_effort.exhausted;
+		without_dwarf |= part->batch.effort.exhausted;
 		if (part->batch.too_large)
 			job->image.state = IMAGE_TOO_LARGE;
 	}
-	drop_if_rewritten(job);
-	if (exhausted)
+	if (without_symbols)
 		drop(job, IMAGE_TOO_LARGE);
+	else if (without_dwarf)
+		drop_dwarf(job, IMAGE_TOO_LARGE);
+	drop_if_rewritten(job);
 	/* Closing takes time, so it is put off for those that were prefetched. */
 	if (!job->prefetched)
 		loaded_image__exit(&job->image);
@@ -148,7 +158,7 @@ static void run_batch(struct work *task)
 	struct batch_job *part = task__owner(task, struct batch_job, task);
 	struct image_job *job = part->job;
 
-	part->error = name_hits(job, &part->batch);
+	part->error = name_hits(job, &part->batch, &part->symbol_effort);
 	if (!part->error && job->image.info.elf)
 		part->error =
 			hit_batch__read_units(&part->batch, &job->image.info, &job->image.symbols,
@@ -162,14 +172,18 @@ static int make_batches(struct image_job *job)
 {
 	u64 size = BATCH_SIZE;
 
-	job->effort_left = EFFORT_FREE + EFFORT_PER_BYTE * (s64)loaded_image__size(&job->image) +
-			   EFFORT_PER_HIT * (s64)job->hits.nr;
+	job->dwarf_effort_left = EFFORT_FREE +
+				 EFFORT_PER_BYTE * (s64)loaded_image__size(&job->image) +
+				 EFFORT_PER_HIT * (s64)job->hits.nr;
+	job->symbol_effort_left = job->dwarf_effort_left;
 	array__sort(&job->hits, compare_hits);
 	array__for_each(hit, &job->hits) {
-		struct batch_job part = { .batch = { .hits = hit,
-						     .effort.left = &job->effort_left },
-					  .job = job,
-					  .task.run = run_batch };
+		struct batch_job part = {
+			.batch = { .hits = hit, .effort.left = &job->dwarf_effort_left },
+			.symbol_effort.left = &job->symbol_effort_left,
+			.job = job,
+			.task.run = run_batch,
+		};
 
 		if (hit == job->hits.at || hit->unit != hit[-1].unit) {
 			int more = debug_info__unit_size(&job->image.info, hit->unit);
