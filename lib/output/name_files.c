@@ -123,11 +123,13 @@ static int read_lines(struct name_files *files, const char *path, line_parser *p
 	int err = file ? 0 : -errno;
 
 	while (file && !err && getline(&buffer, &size, file) >= 0) {
-		/* A file with no line feed at all may have carriage returns in their place. */
-		const char *breaks = number || strchr(buffer, '\n') ? "" : "\r";
+		char *end = strstr(buffer, "\r\n");
 
+		/* Any other carriage return ends a line by itself. */
+		if (end)
+			*end = '\0';
 		for (char *rest = buffer; rest && !err; number++)
-			err = read_line(files, parse, strsep(&rest, breaks));
+			err = read_line(files, parse, strsep(&rest, "\r"));
 	}
 	if (file && !err && !feof(file))
 		err = -errno;

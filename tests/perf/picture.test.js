@@ -133,9 +133,11 @@ scenario('--cp keeps colours from one picture to the next', (box) => {
 	);
 	assert.equal(byName(draw(box, 'fresh 1\n', ['--cp', '--colors=blue'])).fresh.fill, first.fresh.fill);
 
-	box.write('palette.map', 'a->rgb(1,2,3)\rb->rgb(4,5,6)\r');
-	const { a, b } = byName(draw(box, 'a;b 1\n', ['--cp']));
-	assert.deepEqual([a.fill, b.fill], ['rgb(1,2,3)', 'rgb(4,5,6)']);
+	for (const end of ['\r', '\r\n', '\n', '']) {
+		box.write('palette.map', `a->rgb(1,2,3)\rb->rgb(4,5,6)${end}`);
+		const { a, b } = byName(draw(box, 'a;b 1\n', ['--cp']));
+		assert.deepEqual([a.fill, b.fill], ['rgb(1,2,3)', 'rgb(4,5,6)']);
+	}
 
 	box.write('palette.map', 'old->red\n');
 	assert.match(box.run([COMMAND, '--cp'], { input: 'a 1\n' }).stderr, /palette\.map:1: /);
