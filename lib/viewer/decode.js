@@ -224,7 +224,8 @@ function decodeCode(read, text) {
 	for (let row = 1; row < stacks.length; row++) {
 		inlined += depths[locations.frame[stacks.location[row]]] - 1;
 	}
-	read.charge(inlined);
+	const ofLocations = locations.frame.reduce((sum, frame) => sum + Math.max(depths[frame] - 1, 0), 0);
+	read.charge(Math.max(inlined, ofLocations));
 	return { images, functions, frames, locations, stacks };
 }
 
@@ -258,7 +259,7 @@ export async function decodeProfile(base64) {
 	const text = () => read.numbers(strings.length);
 	const words = () => Array.from(text(), (id) => strings[id]);
 	const pairs = (/** @type {string} */ what, /** @type {number} */ tag) => {
-		read.table(what, tag, 0);
+		if (read.table(what, tag, 0) > 1024) throw damagedProfile(what);
 		const [keys, values] = [words(), words()];
 		return new Map(keys.map((key, row) => [key, values[row]]));
 	};
