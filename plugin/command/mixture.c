@@ -60,6 +60,12 @@ static int notice_if_unlike(struct mixture *mixture, struct profile *one)
 
 	const char *name = shown->name ? profile__text(sum, shown->name) : "folded text";
 
+	if (mixture->options->picture.flamechart &&
+	    profile__is_folded(one) != profile__is_folded(sum))
+		return profile__noticef(
+			one, "merge", count, count, "Leave out --flamechart.",
+			"of the samples are not added to %s: a flame chart cannot mix lines of folded text with times",
+			name);
 	if (has_name)
 		return profile__noticef(
 			one, "merge", count, count,

@@ -89,6 +89,7 @@ scenario('a flame chart tells of samples that have no time', (box) => {
 	flame(box, ['--timeline=0', '-o', 'timeless.svg'], { input: sample('a', 'cycles', 'g').repeat(3) });
 
 	assert.equal(flame(box, ['timed.txt', '--flamechart']).stderr, '');
+	assert.match(flame(box, ['timed.txt', '-', '--flamechart'], { input: 'a 1\n' }).stderr, /Leave out --flamechart/);
 	assert.match(
 		flame(box, ['timed.txt', 'timeless.svg', '--flamechart']).stderr,
 		/75(\.0)?% .* have no time/,
