@@ -3,8 +3,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { counts, output, shell, start } from './command.js';
-import { FLAME, need, ROOT, scenario, total } from './harness.js';
+import { counts, output, recording, shell, start } from './command.js';
+import { FLAME, need, ROOT, scenario, total, WORKLOADS } from './harness.js';
 
 const read = (name) => fs.readFileSync(path.join(ROOT, name), 'utf8');
 const page = (name) => read(`Documentation/${name}.txt`);
@@ -12,12 +12,20 @@ const found = (text, pattern) => [...new Set(Array.from(text.matchAll(pattern), 
 const entries = (text) => found(text, /^(--?[a-zA-Z][a-z-]*).*::$/gm);
 const inHelp = (text) => found(text.replace(/^Examples:[^]*?\n\n/, ''), /[ |](--?[a-zA-Z][a-z-]*)/g);
 
-function runExamples(box, name, env) {
-	const lines = Array.from(page(name).matchAll(/^ \$ (.*)$/gm), (match) => match[1]);
-	assert.ok(lines.length);
-	for (const line of lines) {
-		const { status, stderr } = shell(box, line, env);
+const JIT = /-- (node|java) /;
+
+/** Runs the page's lines that start with $: those of runtimes that compile, or the others. */
+function runExamples(box, name, env, ofJit = false) {
+	const joined = page(name).replaceAll('\\\n', '');
+	const lines = Array.from(joined.matchAll(/^ \$ (.*)$/gm), (match) => match[1]);
+	const chosen = lines.filter((line) => JIT.test(line) === ofJit);
+	assert.ok(chosen.length);
+	for (const line of chosen) {
+		const { status, stdout, stderr } = shell(box, line, env);
 		assert.equal(status, 0, `${line}\n${stderr}`);
+		if (!ofJit) continue;
+		box.adopt(`/tmp/perf-${stdout.match(/^\d+$/m)}.map`);
+		assert.ok(total(counts(box, ['flamegraph.svg']), /hot\.js|Hot\.\w+\(/), line);
 	}
 }
 
@@ -90,4 +98,22 @@ scenario('the recipes run', (box) => {
 		process.kill(-server.pid);
 	}
 	assert.equal(total(counts(box, ['all.svg'])), 2 * total(box.counts(data)));
+});
+
+scenario('the recipes for JIT code run', (box) => {
+	need('node', 'java', 'javac');
+	box.recordCommand([]);
+	fs.copyFileSync(path.join(WORKLOADS, 'hot.js'), box.path('hot.js'));
+	box.output(['javac', '-d', '.', path.join(WORKLOADS, 'Hot.java')]);
+	runExamples(box, 'recipes', {}, true);
+});
+
+scenario('the examples of comparing and exporting run', (box) => {
+	for (const name of ['perf.data', 'old.data', 'new.data']) recording(box, name);
+	output(box, ['old.data', '-o', 'yesterday.svg']);
+	fs.symlinkSync(FLAME, box.path('flame.so'));
+	for (const name of ['comparing', 'exports']) runExamples(box, name);
+
+	assert.match(box.read('change.svg'), /<title>work \(.*; \+?0\.00%\)/);
+	assert.ok(JSON.parse(box.read('profile.speedscope.json')).profiles.length);
 });
