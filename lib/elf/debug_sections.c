@@ -6,9 +6,8 @@
 #include <sys/mman.h>
 #include <zstd.h>
 
+#include "base/pages.h"
 #include "elf/sections.h"
-
-#define HUGE_PAGE ((size_t)2 << 20)
 
 #ifndef ELFCOMPRESS_ZSTD
 #define ELFCOMPRESS_ZSTD 2

@@ -15,8 +15,8 @@
 #include <unistd.h>
 
 #include "base/outbuf.h"
-#include "elf/sections.h"
 #include "elf/inflation.h"
+#include "elf/sections.h"
 
 #define MAX_MINI_DEBUG_INFO (256 << 20)
 

@@ -3,8 +3,8 @@
 
 #include <fnmatch.h>
 
-#include "input/perf_names.h"
 #include "base/demangle.h"
+#include "input/perf_names.h"
 
 /* Addresses differ from process to process, so the lines seen are forgotten now and then. */
 #define MAX_FRAME_BYTES (64 << 20)

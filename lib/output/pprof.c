@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* pprof's profile.proto. Fields may come in any order, so the tables follow the samples. */
 #include "base/text.h"
+#include "elf/segments.h"
 #include "output/export.h"
 #include "output/gzip.h"
 #include "output/notice.h"
 #include "output/protobuf.h"
 #include "profile/naming.h"
-#include "elf/segments.h"
 
 /* clang-format off */
 enum { SAMPLE_TYPE = 1, SAMPLE, MAPPING, LOCATION, FUNCTION, STRING, TIME = 9, DURATION,

@@ -3,9 +3,9 @@
 #ifndef FLAME_SCRIPT_HEADER_H
 #define FLAME_SCRIPT_HEADER_H
 
+#include "elf/build_id.h"
 #include "profile/profile.h"
 #include "records.h"
-#include "elf/build_id.h"
 
 /* Of a feature that is one string; NULL if it is not there. */
 const char *header__string(const struct recording *recording, enum feature feature);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "../test.h"
 #include "script/address_space.h"
+#include "../test.h"
 
 #define SIZE 64
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "../test.h"
 #include "script/chain_cache.h"
+#include "../test.h"
 
 TEST(the_hash_adds_whole_products)
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "../test.h"
 #include "script/perf_args.h"
+#include "../test.h"
 
 #define PARSE(args, line) perf_args__parse(args, line, sizeof(line))
 
