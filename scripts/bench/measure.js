@@ -46,12 +46,12 @@ function once(command) {
 }
 
 // Takes { name: command }, runs them in turns, and gives { name: the median wall time in seconds }.
-export function race(commands) {
+export function race(commands, rounds = ROUNDS) {
 	const runs = Object.entries(commands).map(([name, command]) => ({ name, command, times: [] }));
 
 	// Not timed: brings the input into the page cache.
 	run(runs[0].command);
-	for (let round = 0; round < ROUNDS; round++)
+	for (let round = 0; round < rounds; round++)
 		for (const { command, times } of runs)
 			if (times.reduce((sum, time) => sum + time.wall, 0) < BUDGET)
 				times.push(once(command));

@@ -9,6 +9,9 @@ const flame = (input, ...options) =>
 	`${script(input)} --dlfilter ../flame.so ${options.map((option) => `--dlarg=${option}`).join(' ')} > out`;
 const command = (input) => `../perf-flame -i ${input} > out`;
 
+// For a figure that rests on a difference no larger than the noise of one run.
+const MANY_ROUNDS = 31;
+
 const atMost = (what, value, limit, unit = 'x') => ({ what, value, unit, target: `<= ${limit}`, met: value <= limit });
 const atLeast = (what, value, limit, unit = 'x') => ({ what, value, unit, target: `>= ${limit}`, met: value >= limit });
 
@@ -98,7 +101,7 @@ export const rows = [
 		inputs: ['kernel-10.data', 'kernel-10000.data'],
 		measure() {
 			const [few, many] = this.inputs.map((input) => `${input} --vmlinux "$VMLINUX"`);
-			const time = race({ few: flame(few), many: flame(many), floor: floor(few) });
+			const time = race({ few: flame(few), many: flame(many), floor: floor(few) }, MANY_ROUNDS);
 
 			console.log(`    vmlinux has ${Math.round(statSync(process.env.VMLINUX).size / 1e6)} MB`);
 			return [atMost('10 functions, over 10,000', (time.few - time.floor) / (time.many - time.floor), 0.2)];
@@ -125,7 +128,7 @@ export const rows = [
 	{
 		name: 'command', title: 'perf flame on 200k samples', inputs: ['deep-200k.data'],
 		measure() {
-			const time = race({ command: command(this.inputs[0]), plugin: flame(this.inputs[0]) });
+			const time = race({ command: command(this.inputs[0]), plugin: flame(this.inputs[0]) }, MANY_ROUNDS);
 
 			return [atMost('time over the plugin\'s', time.command / time.plugin, 1.1)];
 		},
