@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { counts, output, recording, shell, start } from './command.js';
-import { FLAME, need, ROOT, scenario, total, WORKLOADS } from './harness.js';
+import { FLAME, need, PERF, ROOT, scenario, total, WORKLOADS } from './harness.js';
 
 const read = (name) => fs.readFileSync(path.join(ROOT, name), 'utf8');
 const page = (name) => read(`Documentation/${name}.txt`);
@@ -21,7 +21,9 @@ function runExamples(box, name, env, ofJit = false) {
 	const chosen = lines.filter((line) => JIT.test(line) === ofJit);
 	assert.ok(chosen.length);
 	for (const line of chosen) {
-		const { status, stdout, stderr } = shell(box, line, env);
+		// Under ASan, the perf that can load flame.so has another name.
+		const command = line.replace(/^perf script/, '"$PERF" script');
+		const { status, stdout, stderr } = shell(box, command, { PERF, ...env });
 		assert.equal(status, 0, `${line}\n${stderr}`);
 		if (!ofJit) continue;
 		box.adopt(`/tmp/perf-${stdout.match(/^\d+$/m)}.map`);

@@ -68,19 +68,6 @@ for (const [what, feed, message, memory] of [
 		assertFails(capped(box, '-', { feed, memory }), 1, message);
 	});
 
-scenario('a million mappings, each below the last, are followed', (box) => {
-	const app = inspect(box, box.compile(source('inlines.c'), [], { name: 'app' }));
-	const below = (_, i) => `mmap path=//anon start=${2 ** 46 - i * 8192} size=4096`;
-	const data = box.synth(`
-    event sample=callchain
-    comm name=0
-    mmap2 path=${word(app.path)} start=0x400000
-    ${Array.from({ length: 1e6 }, below).join('\n')}
-    sample chain=u,${hex(0x400000n + app.offset(app.marks()[0]))}`);
-	const { stdout, stderr } = capped(box, data, { memory: 2 * GIB });
-	assert.deepEqual(parseFolded(stdout), { [`0;${INLINED}`]: 1 }, stderr);
-});
-
 scenario('the deepest stack and a line of 63 MiB are read', (box) => {
 	for (const line of [`${'f;'.repeat(999_999)}f 1\n`, `${'f'.repeat(63 * MIB)} 1\n`]) {
 		const { status, stdout, stderr } = capped(box, box.write('in', line));

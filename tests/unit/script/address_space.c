@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "script/address_space.h"
+#include <unistd.h>
+
 #include "../test.h"
+#include "script/address_space.h"
 
 #define SIZE 64
 
@@ -35,6 +37,26 @@ TEST(a_mapping_replaces_exactly_what_it_covers)
 		address_space__clear(&child);
 	}
 	CU_ASSERT_PTR_NULL(address_space__find(&space, UINT64_MAX));
+	CU_ASSERT_EQUAL(wrong, 0);
+	address_space__clear(&space);
+}
+
+/* As the kernel hands them out. The alarm ends a run that takes the square of their number. */
+TEST(a_million_mappings_may_each_lie_below_the_last)
+{
+	struct address_space space = {};
+	const u64 nr = 1000000;
+	int wrong = 0;
+
+	alarm(120);
+	for (u64 i = nr; i; i--) {
+		struct mapping new = { .start = i * 2, .end = i * 2 + 1, .offset = i };
+
+		wrong += address_space__map(&space, &new) != 0;
+	}
+	for (u64 i = 1; i <= nr; i++)
+		wrong += offset_of(&space, i * 2) != i || offset_of(&space, i * 2 + 1);
+	alarm(0);
 	CU_ASSERT_EQUAL(wrong, 0);
 	address_space__clear(&space);
 }
