@@ -61,12 +61,16 @@ static int give_up(struct elf_file *file)
 	return err;
 }
 
-static bool limit_inflation(struct elf_file *file, u64 allowance)
+/* Hides what would inflate past @allowance, and only then looks for the build id. */
+static bool admit(struct elf_file *file, u64 allowance)
 {
 	int hidden = inflation__limit(file->elf, allowance);
 
 	file->inflates_too_far = hidden;
-	return hidden >= 0;
+	if (hidden < 0)
+		return false;
+	elf__build_id(file->elf, file->build_id);
+	return true;
 }
 
 int elf_file__open(struct elf_file *file, const char *path)
@@ -83,11 +87,9 @@ int elf_file__open(struct elf_file *file, const char *path)
 	size_t size;
 	bool usable = file->path && !fstat(fd, &file->status) && elf_kind(file->elf) == ELF_K_ELF &&
 		      !elf_cntl(file->elf, ELF_C_FDREAD) && elf_rawfile(file->elf, &size) &&
-		      limit_inflation(file, inflation__allowance(size));
+		      admit(file, inflation__allowance(size));
 	int err = usable ? 0 : give_up(file);
 
-	if (usable)
-		elf__build_id(file->elf, file->build_id);
 	close(fd);
 	return err;
 }
@@ -97,7 +99,7 @@ int elf_file__adopt(struct elf_file *file, void *memory, size_t size)
 	libelf__start();
 	*file = (struct elf_file){ .elf = elf_memory(memory, size), .memory = memory };
 	/* Its size earns it nothing, as it may have been inflated itself. */
-	if (elf_kind(file->elf) == ELF_K_ELF && limit_inflation(file, inflation__allowance(0)))
+	if (elf_kind(file->elf) == ELF_K_ELF && admit(file, inflation__allowance(0)))
 		return 0;
 	return give_up(file);
 }

@@ -157,11 +157,10 @@ int image_file__open_debug(struct elf_file *file, const struct search_paths *pat
 	Elf *elf = code->elf;
 	struct debug_wanted wanted = {};
 	const char *link = dwelf_elf_gnu_debuglink(elf, &wanted.crc);
-	char id[BUILD_ID_TEXT_SIZE];
 	struct search search;
 
-	elf__build_id(elf, id);
-	search__init(&search, file, paths, *id ? id : ref->build_id, ref->pid);
+	search__init(&search, file, paths, *code->build_id ? code->build_id : ref->build_id,
+		     ref->pid);
 	if (!*search.build_id && !link && ref->kind != IMAGE_KERNEL)
 		return -ENOENT;
 	if (ref->kind == IMAGE_KERNEL) {

@@ -31,11 +31,11 @@ void search__init(struct search *search, struct elf_file *file, const struct sea
 	}
 }
 
-static bool has_build_id(Elf *elf, const char *wanted)
+static bool has_build_id(const struct elf_file *file, const char *wanted)
 {
 	char actual[BUILD_ID_TEXT_SIZE];
 
-	elf__build_id(elf, actual);
+	memcpy(actual, file->build_id, sizeof(actual));
 	if (!*actual || strlen(wanted) != PERF_BUILD_ID_DIGITS)
 		return !strcasecmp(actual, wanted);
 	for (size_t i = strlen(actual); i < PERF_BUILD_ID_DIGITS; i++)
@@ -50,7 +50,7 @@ void search__consider(struct search *search, int err)
 			search->result = err;
 		return;
 	}
-	if (*search->build_id && !has_build_id(search->file->elf, search->build_id))
+	if (*search->build_id && !has_build_id(search->file, search->build_id))
 		search->result = search->result == -EFBIG ? -EFBIG : -ESTALE;
 	else if (!search->suits || search->suits(search, search->file->elf))
 		search->result = 0;
