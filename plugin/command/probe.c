@@ -2,7 +2,6 @@
 #include "command/probe.h"
 
 #include <fcntl.h>
-#include <gelf.h>
 #include <linux/perf_event.h>
 #include <perf/core.h>
 #include <perf/evsel.h>
@@ -11,6 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "elf/sections.h"
 #include "message.h"
 
 #define LARGEST_BUFFER_MIB 4
@@ -83,21 +83,6 @@ u32 probe__buffer_size(void)
 	return 0;
 }
 
-static bool has_section(Elf *elf, const char *wanted)
-{
-	size_t names;
-	GElf_Shdr header;
-
-	if (elf_getshdrstrndx(elf, &names))
-		return false;
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-		if (gelf_getshdr(section, &header) &&
-		    !strcmp(elf_strptr(elf, names, header.sh_name) ?: "", wanted))
-			return true;
-	}
-	return false;
-}
-
 bool probe__prefers_frame_pointers(const char *path)
 {
 	static const char *const compile_at_run_time[] = { "java", "node", "nodejs", "dotnet" };
@@ -115,8 +100,9 @@ bool probe__prefers_frame_pointers(const char *path)
 	elf_version(EV_CURRENT);
 
 	Elf *elf = elf_begin(fd, ELF_C_READ, NULL);
+	GElf_Shdr header;
 
-	prefers = elf && has_section(elf, ".go.buildinfo");
+	prefers = elf__find_section(elf, ".go.buildinfo", &header);
 	elf_end(elf);
 	close(fd);
 	return prefers;
