@@ -85,17 +85,15 @@ static inline void time_span__add(struct time_span *span, u64 time)
 		span->last = time;
 }
 
-/* These take a record's misc, or a sample's cpumode. The hypervisor's mode is neither. */
-static inline bool is_host_mode(u16 misc)
+/* The hypervisor's mode is neither. */
+static inline bool is_host_mode(u16 mode)
 {
-	misc &= PERF_RECORD_MISC_CPUMODE_MASK;
-	return misc == PERF_RECORD_MISC_USER || misc == PERF_RECORD_MISC_KERNEL;
+	return mode == PERF_RECORD_MISC_USER || mode == PERF_RECORD_MISC_KERNEL;
 }
 
-static inline bool is_guest_mode(u16 misc)
+static inline bool is_guest_mode(u16 mode)
 {
-	misc &= PERF_RECORD_MISC_CPUMODE_MASK;
-	return misc == PERF_RECORD_MISC_GUEST_USER || misc == PERF_RECORD_MISC_GUEST_KERNEL;
+	return mode == PERF_RECORD_MISC_GUEST_USER || mode == PERF_RECORD_MISC_GUEST_KERNEL;
 }
 
 #endif
