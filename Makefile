@@ -39,8 +39,8 @@ ALL_CFLAGS = -std=gnu11 -Wall -Wextra $(if $(WERROR),-Werror) -fPIC -fvisibility
 LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -liberty -lunistring -lm
 
 objects = $(patsubst %.c,$(O)/%.o,$(sort $(wildcard $(1))))
-LIB_OBJECTS := $(call objects,lib/*.c lib/*/*.c)
-SHARED_OBJECTS := $(call objects,plugin/*.c)
+LIB_OBJECTS := $(call objects,lib/*.c lib/*/*.c lib/*/*/*.c)
+COMMON_OBJECTS := $(call objects,plugin/common/*.c)
 SCRIPT_OBJECTS := $(call objects,plugin/script/*.c)
 COMMAND_OBJECTS := $(call objects,plugin/command/*.c)
 UNIT_OBJECTS := $(call objects,tests/unit/*.c)
@@ -58,7 +58,7 @@ all: $(O)/flame.so $(O)/perf-flame
 $(O)/%.o: %.c
 	$(call say,CC,$@)mkdir -p $(@D) && $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
-$(SHARED_OBJECTS) $(SCRIPT_OBJECTS) $(COMMAND_OBJECTS): | $(LIBPERF)
+$(COMMON_OBJECTS) $(SCRIPT_OBJECTS) $(COMMAND_OBJECTS): | $(LIBPERF)
 
 $(O)/libflame.a: $(LIB_OBJECTS)
 	$(call say,AR,$@)rm -f $@ && $(AR) qcsD $@ $^
@@ -67,11 +67,11 @@ $(O)/libflame.a: $(LIB_OBJECTS)
 TRACEEVENT_LIBS ?= -l:libtraceevent.a
 
 # nodelete: the result is written when perf exits, after it has closed the filter.
-$(O)/flame.so: $(SCRIPT_OBJECTS) $(SHARED_OBJECTS) $(O)/libflame.a
+$(O)/flame.so: $(SCRIPT_OBJECTS) $(COMMON_OBJECTS) $(O)/libflame.a
 	$(call say,LINK,$@)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -shared -Wl,-z,nodelete,-z,defs \
 		-Wl,--exclude-libs,ALL -o $@ $^ $(TRACEEVENT_LIBS) $(LIBS)
 
-$(O)/perf-flame: $(COMMAND_OBJECTS) $(SHARED_OBJECTS) $(O)/libflame.a
+$(O)/perf-flame: $(COMMAND_OBJECTS) $(COMMON_OBJECTS) $(O)/libflame.a
 	$(call say,LINK,$@)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBPERF_LIBS) $(LIBS)
 
 $(O)/unit-tests: $(UNIT_OBJECTS) $(O)/libflame.a
@@ -85,4 +85,5 @@ help:
 
 .PHONY: all clean help
 .DELETE_ON_ERROR:
--include $(wildcard $(foreach dir,lib plugin scripts tests,$(O)/$(dir)/*.d $(O)/$(dir)/*/*.d))
+-include $(wildcard $(foreach dir,lib plugin scripts tests,$(O)/$(dir)/*.d $(O)/$(dir)/*/*.d \
+	$(O)/$(dir)/*/*/*.d))

@@ -11,8 +11,8 @@
 
 #include "base/outbuf.h"
 #include "command/interruption.h"
-#include "message.h"
-#include "progress.h"
+#include "common/message.h"
+#include "common/progress.h"
 
 #define LAUNCH_POLLS 100
 #define LAUNCH_POLL_MICROSECONDS 10000

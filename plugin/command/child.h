@@ -7,7 +7,7 @@
 #include <sys/types.h>
 
 #include "base/array.h"
-#include "program.h"
+#include "common/program.h"
 
 /* All zeros is an empty command line. The words are the caller's, but for those of add_split. */
 struct child {

@@ -4,9 +4,9 @@
 #include "command/interruption.h"
 #include "command/mixture.h"
 #include "command/source.h"
-#include "message.h"
+#include "common/message.h"
+#include "common/progress.h"
 #include "profile/merge.h"
-#include "progress.h"
 
 static int out_of_memory(void)
 {

@@ -3,7 +3,7 @@
 #ifndef FLAME_COMMAND_DRAW_H
 #define FLAME_COMMAND_DRAW_H
 
-#include "delivery.h"
+#include "common/delivery.h"
 
 /* Reads, merges and compares the inputs of @options, and writes the result. Returns the status. */
 int draw(struct options *options, struct delivery *delivery);

@@ -3,13 +3,13 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "about.h"
 #include "command/child.h"
 #include "command/draw.h"
 #include "command/record.h"
 #include "command/source.h"
-#include "destination.h"
-#include "message.h"
+#include "common/about.h"
+#include "common/destination.h"
+#include "common/message.h"
 
 static int print_completions(const char *shell)
 {

@@ -5,7 +5,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-#include "message.h"
+#include "common/message.h"
 
 static char filter[PATH_MAX];
 

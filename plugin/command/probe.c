@@ -10,8 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/message.h"
 #include "elf/sections.h"
-#include "message.h"
 
 #define LARGEST_BUFFER_MIB 4
 #define LARGEST_TRIAL_MIB 256

@@ -9,7 +9,7 @@
 #include "command/interruption.h"
 #include "command/perf.h"
 #include "command/recorder.h"
-#include "message.h"
+#include "common/message.h"
 
 /* The highest kernel.perf_event_paranoid that allows each. */
 #define PARANOIA_USER 2

@@ -14,9 +14,9 @@
 #include "command/recorder.h"
 #include "command/relay.h"
 #include "command/selection.h"
+#include "common/message.h"
+#include "common/progress.h"
 #include "input/input.h"
-#include "message.h"
-#include "progress.h"
 
 #define SOCKET_PATIENCE_MS 1000
 

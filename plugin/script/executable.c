@@ -6,9 +6,9 @@
 #include <limits.h>
 #include <unistd.h>
 
-#include "about.h"
-#include "message.h"
-#include "program.h"
+#include "common/about.h"
+#include "common/message.h"
+#include "common/program.h"
 
 /* Linkers name a loader only in programs. */
 __attribute__((used, section(".interp"))) static const char loader[] = FLAME_LOADER;

@@ -5,15 +5,15 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "about.h"
 #include "bus_error.h"
-#include "delivery.h"
+#include "common/about.h"
+#include "common/delivery.h"
+#include "common/message.h"
+#include "common/program.h"
+#include "common/progress.h"
 #include "folder.h"
 #include "interrupt.h"
-#include "message.h"
 #include "pager.h"
-#include "program.h"
-#include "progress.h"
 
 #define EXPORT __attribute__((visibility("default")))
 

@@ -4,8 +4,8 @@
  * A regular file is written beside its place and renamed, so that it is
  * replaced whole or not at all.
  */
-#ifndef FLAME_PLUGIN_DESTINATION_H
-#define FLAME_PLUGIN_DESTINATION_H
+#ifndef FLAME_COMMON_DESTINATION_H
+#define FLAME_COMMON_DESTINATION_H
 
 #include <limits.h>
 #include <signal.h>

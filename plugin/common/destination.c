@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "destination.h"
+#include "common/destination.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "message.h"
+#include "common/message.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "base/text.h"
-#include "progress.h"
+#include "common/progress.h"
 
 void message(const char *format, ...)
 {

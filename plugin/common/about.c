@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "about.h"
+#include "common/about.h"
 
 #include <unistd.h>
 
-#include "message.h"
+#include "common/message.h"
 
 int about__print(const struct options *options)
 {

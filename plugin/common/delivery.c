@@ -1,17 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "delivery.h"
+#include "common/delivery.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "destination.h"
+#include "common/destination.h"
+#include "common/message.h"
+#include "common/progress.h"
 #include "embed/embed.h"
 #include "input/input.h"
-#include "message.h"
 #include "output/notice.h"
-#include "progress.h"
 
 struct delivery {
 	struct options *options;

@@ -3,8 +3,8 @@
  * The line that shows, on a terminal and after a second, that work goes on.
  * There is one per process, for one thread. message() wipes it.
  */
-#ifndef FLAME_PLUGIN_PROGRESS_H
-#define FLAME_PLUGIN_PROGRESS_H
+#ifndef FLAME_COMMON_PROGRESS_H
+#define FLAME_COMMON_PROGRESS_H
 
 #include "base/types.h"
 

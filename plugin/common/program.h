@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* What flame.so and perf-flame agree on: exit statuses, and which perf to run. */
-#ifndef FLAME_PLUGIN_PROGRAM_H
-#define FLAME_PLUGIN_PROGRAM_H
+#ifndef FLAME_COMMON_PROGRAM_H
+#define FLAME_COMMON_PROGRAM_H
 
 #include <stdlib.h>
 

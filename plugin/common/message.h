@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Lines for the user, on stderr. */
-#ifndef FLAME_PLUGIN_MESSAGE_H
-#define FLAME_PLUGIN_MESSAGE_H
+#ifndef FLAME_COMMON_MESSAGE_H
+#define FLAME_COMMON_MESSAGE_H
 
 #include "base/types.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The answer to --help and --version. */
-#ifndef FLAME_PLUGIN_ABOUT_H
-#define FLAME_PLUGIN_ABOUT_H
+#ifndef FLAME_COMMON_ABOUT_H
+#define FLAME_COMMON_ABOUT_H
 
 #include "options.h"
 

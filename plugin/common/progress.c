@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "progress.h"
+#include "common/progress.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -4,8 +4,8 @@
  * filters, comparison, the output file, notices and the summary. It prints its
  * own errors, one line each.
  */
-#ifndef FLAME_PLUGIN_DELIVERY_H
-#define FLAME_PLUGIN_DELIVERY_H
+#ifndef FLAME_COMMON_DELIVERY_H
+#define FLAME_COMMON_DELIVERY_H
 
 #include "options.h"
 
