@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // bench.js [ROW...|list]: measures the rows, all by default, and ends with a table of the figures.
 // A missed target is a result; only a command that fails makes the benchmark fail.
+import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { make, run } from './measure.js';
-import { rows } from './rows.js';
 
+const files = readdirSync(new URL('.', import.meta.url)).filter((name) => /^rows.*\.js$/.test(name));
+const rows = (await Promise.all(files.map((name) => import(`./${name}`)))).flatMap((file) => file.rows);
 const names = process.argv.slice(2);
 const unknown = names.filter((name) => !rows.some((row) => row.name === name));
 

@@ -3,17 +3,17 @@
 import { statSync } from 'node:fs';
 import { installed, race, run } from './measure.js';
 
-const script = (input) => `"$PERF" script -i ${input}`;
-const floor = (input) => `${script(input)} --dlfilter ./floor.so`;
-const flame = (input, ...options) =>
+export const script = (input) => `"$PERF" script -i ${input}`;
+export const floor = (input) => `${script(input)} --dlfilter ./floor.so`;
+export const flame = (input, ...options) =>
 	`${script(input)} --dlfilter ../flame.so ${options.map((option) => `--dlarg=${option}`).join(' ')} > out`;
-const command = (input) => `../perf-flame -i ${input} > out`;
+export const command = (input) => `../perf-flame -i ${input} > out`;
 
 // For a figure that rests on a difference no larger than the noise of one run.
 const MANY_ROUNDS = 31;
 
-const atMost = (what, value, limit, unit = 'x') => ({ what, value, unit, target: `<= ${limit}`, met: value <= limit });
-const atLeast = (what, value, limit, unit = 'x') => ({ what, value, unit, target: `>= ${limit}`, met: value >= limit });
+export const atMost = (what, value, limit, unit = 'x') => ({ what, value, unit, target: `<= ${limit}`, met: value <= limit });
+export const atLeast = (what, value, limit, unit = 'x') => ({ what, value, unit, target: `>= ${limit}`, met: value >= limit });
 
 // Races the plugin against the floor and its rivals. RIVALS=0 leaves out those, which are slow.
 function recording(name, title, input, { ofFloor, ofBaseline, more, inputs = [] }) {
