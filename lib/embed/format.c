@@ -71,12 +71,12 @@ const struct embed_table embed_tables[NR_TABLES] = {
 		{ FIELD(total, count), .type = COLUMN_WIDE },
 		{ FIELD(total, weight), .type = COLUMN_WEIGHT },
 	} },
-	[TABLE_MOMENTS] = { NAMED_ROWS("timeline", timeline.moments, 0), .columns = {
-		{ FIELD(moment, time), .type = COLUMN_TIME },
-		{ ID(moment, total, TABLE_TOTALS) },
-		{ FIELD(moment, cpu) },
-		{ FIELD(moment, count) },
-		{ FIELD(moment, weight), .type = COLUMN_WEIGHT },
+	[TABLE_MOMENTS] = { NAMED_ROWS("timeline", timeline.entries, 0), .columns = {
+		{ FIELD(timeline_entry, time), .type = COLUMN_TIME },
+		{ ID(timeline_entry, total, TABLE_TOTALS) },
+		{ FIELD(timeline_entry, cpu) },
+		{ FIELD(timeline_entry, count) },
+		{ FIELD(timeline_entry, weight), .type = COLUMN_WEIGHT },
 	} },
 	[TABLE_FACTS] = { ROWS(facts, 0), .columns = {
 		{ TEXT(pair, key) },

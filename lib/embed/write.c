@@ -25,19 +25,19 @@ struct writer {
 	u64 inflated_size;
 };
 
-struct effort {
+struct compression {
 	int level, strategy;
 };
 
-static const struct effort stored = { Z_NO_COMPRESSION, Z_DEFAULT_STRATEGY };
-static const struct effort huffman = { Z_BEST_SPEED, Z_HUFFMAN_ONLY };
-static const struct effort matched = { Z_BEST_SPEED, Z_DEFAULT_STRATEGY };
+static const struct compression stored = { Z_NO_COMPRESSION, Z_DEFAULT_STRATEGY };
+static const struct compression huffman = { Z_BEST_SPEED, Z_HUFFMAN_ONLY };
+static const struct compression matched = { Z_BEST_SPEED, Z_DEFAULT_STRATEGY };
 
 /*
  * zlib takes several times longer over a byte than all the rest of the writer.
  * Long columns have few matches, and some are close to noise: those are stored.
  */
-static struct effort column_effort(const struct outbuf *section)
+static struct compression column_compression(const struct outbuf *section)
 {
 	u32 seen[256] = {};
 	double bits = 0;
@@ -74,12 +74,12 @@ static int pack(struct writer *writer, const struct outbuf *bytes, int flush)
 }
 
 /* Packs and empties ->section. */
-static int end_section(struct writer *writer, u32 tag, struct effort effort)
+static int end_section(struct writer *writer, u32 tag, struct compression compression)
 {
 	struct outbuf head CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
 
 	/* The last section ended its block, so nothing is flushed here. */
-	if (deflateParams(&writer->zlib, effort.level, effort.strategy) != Z_OK)
+	if (deflateParams(&writer->zlib, compression.level, compression.strategy) != Z_OK)
 		return -EIO;
 	outbuf__varint(&head, tag);
 	outbuf__varint(&head, writer->section.length);
@@ -114,7 +114,7 @@ static int write_table(struct writer *writer, const struct profile *profile,
 
 		int err = column__write(profile, table, column, &writer->section) ?:
 				  end_section(writer, embed_table__tag(table, column),
-					      column_effort(&writer->section));
+					      column_compression(&writer->section));
 
 		if (err)
 			return err;

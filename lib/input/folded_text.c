@@ -130,8 +130,8 @@ static void set_decimals(struct reader *reader, int decimals)
 
 	array__for_each(total, &reader->profile->totals)
 		count__scale((struct count){ total->weight, exponent }, decimals, &total->weight);
-	array__for_each(moment, &reader->profile->timeline.moments)
-		count__scale((struct count){ moment->weight, exponent }, decimals, &moment->weight);
+	array__for_each(entry, &reader->profile->timeline.entries)
+		count__scale((struct count){ entry->weight, exponent }, decimals, &entry->weight);
 	array__for_each(line, &reader->doubtful)
 		count__scale((struct count){ line->weight, exponent }, decimals, &line->weight);
 	count__scale((struct count){ reader->sum, exponent }, decimals, &reader->sum);
@@ -174,10 +174,10 @@ static int add_weight(struct reader *reader, stack_id caller, struct span leaf, 
 
 	if (total < 0 || labels)
 		return total < 0 ? total : 0;
-	return timeline__add(profile, (struct moment){ .time = profile->timeline.moments.nr,
-						       .weight = weight,
-						       .total = total,
-						       .cpu = -1 });
+	return timeline__add(profile, (struct timeline_entry){ .time = profile->timeline.entries.nr,
+							       .weight = weight,
+							       .total = total,
+							       .cpu = -1 });
 }
 
 static struct span leaf_of(const struct reader *reader, const struct doubtful *line)
@@ -310,10 +310,10 @@ static int finish(struct reader *reader)
 		count.digits = total->weight;
 		count__scale(count, 0, &total->count);
 	}
-	array__for_each(moment, &profile->timeline.moments) {
-		count.digits = moment->weight;
+	array__for_each(entry, &profile->timeline.entries) {
+		count.digits = entry->weight;
 		count__scale(count, 0, &rounded);
-		moment->count = rounded < UINT32_MAX ? rounded : UINT32_MAX;
+		entry->count = rounded < UINT32_MAX ? rounded : UINT32_MAX;
 	}
 	return profile__event(profile, "", MEASURE_PERIOD, "samples", reader->decimals) < 0 ?
 		       -ENOMEM :

@@ -110,7 +110,8 @@ static int add_sample(struct reader *reader)
 	} else {
 		return 0;
 	}
-	return timeline__add(profile, (struct moment){ time, weight, total, 1, heading->cpu });
+	return timeline__add(profile,
+			     (struct timeline_entry){ time, weight, total, 1, heading->cpu });
 }
 
 static struct span heading_text(const struct reader *reader)

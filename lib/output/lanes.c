@@ -53,17 +53,17 @@ static int add_step(struct lanes *lanes, step_list *steps, struct lane_step step
 	return 0;
 }
 
-static int add_moments(struct lanes *lanes, step_list *steps)
+static int add_entries(struct lanes *lanes, step_list *steps)
 {
 	const struct profile *profile = lanes->naming.profile;
 	const struct timeline *timeline = &profile->timeline;
 
-	array__for_each(moment, &timeline->moments) {
-		struct lane_step step = { moment->time - timeline->moments.at[0].time,
-					  { moment->count, moment->weight },
-					  &profile->totals.at[moment->total] };
+	array__for_each(entry, &timeline->entries) {
+		struct lane_step step = { entry->time - timeline->entries.at[0].time,
+					  { entry->count, entry->weight },
+					  &profile->totals.at[entry->total] };
 
-		if (is_shown(lanes, step.total) && add_step(lanes, steps, step, moment->cpu))
+		if (is_shown(lanes, step.total) && add_step(lanes, steps, step, entry->cpu))
 			return -ENOMEM;
 	}
 	return 0;
@@ -214,7 +214,7 @@ int lanes__init(struct lanes *lanes, const struct output_job *job, struct error 
 	int err = export__one_metric(job, &lanes->metric, error)		 ?:
 			  naming__init(&lanes->naming, profile, &lanes->view, 0) ?:
 			  stack_walk__init(&lanes->walk, &lanes->naming)	 ?:
-			  add_moments(lanes, &steps);
+			  add_entries(lanes, &steps);
 
 	lanes->has_times = steps.nr && !profile->timeline.untimed;
 	if (!err && !steps.nr)

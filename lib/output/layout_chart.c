@@ -8,7 +8,7 @@
 #include "output/layout.h"
 
 struct step {
-	u32 lane, moment;
+	u32 lane, entry;
 };
 
 struct chart {
@@ -35,7 +35,7 @@ static int compare_steps(const void *left, const void *right)
 
 	if (a->lane != b->lane)
 		return a->lane < b->lane ? -1 : 1;
-	return a->moment < b->moment ? -1 : 1;
+	return a->entry < b->entry ? -1 : 1;
 }
 
 static int find_lane(struct chart *chart, const struct total *total)
@@ -53,20 +53,19 @@ static int find_lane(struct chart *chart, const struct total *total)
 	return table__intern(&chart->lanes, &key, sizeof(key));
 }
 
-static struct amount amount_of(const struct chart *chart, const struct moment *moment)
+static struct amount amount_of(const struct chart *chart, const struct timeline_entry *entry)
 {
 	const struct stack_index *index = &chart->layout->tree.index;
 
-	return (struct amount){
-		moment->count, (index->by_samples ? moment->count : moment->weight) >> index->shift
-	};
+	return (struct amount){ entry->count, (index->by_samples ? entry->count : entry->weight) >>
+						      index->shift };
 }
 
 static int list_steps(struct chart *chart, const struct profile *profile)
 {
-	for (u32 i = 0; i < profile->timeline.moments.nr; i++) {
-		const struct moment *moment = &profile->timeline.moments.at[i];
-		const struct total *total = &profile->totals.at[moment->total];
+	for (u32 i = 0; i < profile->timeline.entries.nr; i++) {
+		const struct timeline_entry *entry = &profile->timeline.entries.at[i];
+		const struct total *total = &profile->totals.at[entry->total];
 
 		if (&profile->events.at[total->event] != chart->layout->event)
 			continue;
@@ -75,7 +74,7 @@ static int list_steps(struct chart *chart, const struct profile *profile)
 
 		if (lane < 0 || array__push(&chart->steps, (struct step){ lane, i }) < 0)
 			return -ENOMEM;
-		amount__add(&chart->all, amount_of(chart, moment));
+		amount__add(&chart->all, amount_of(chart, entry));
 	}
 	if (chart->lanes.nr > 1)
 		array__sort(&chart->steps, compare_steps);
@@ -167,14 +166,14 @@ int layout__chart(struct layout *layout, bool reverse, struct error *error)
 	if (!profile->timeline.shift && chart.all.count < whole)
 		layout->nr_timeless = whole - chart.all.count;
 	array__for_each(step, &chart.steps) {
-		const struct moment *moment = &profile->timeline.moments.at[step->moment];
-		const struct total *total = &profile->totals.at[moment->total];
+		const struct timeline_entry *entry = &profile->timeline.entries.at[step->entry];
+		const struct total *total = &profile->totals.at[entry->total];
 
 		if (previous && step->lane != step[-1].lane && close_above(&chart, 0))
 			return -ENOMEM;
 		if (total != previous && open_path(&chart, total, reverse))
 			return -ENOMEM;
-		amount__add(&chart.done, amount_of(&chart, moment));
+		amount__add(&chart.done, amount_of(&chart, entry));
 		previous = total;
 	}
 	return close_above(&chart, 0);

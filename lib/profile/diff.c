@@ -78,7 +78,7 @@ static int keep_event(struct profile *profile, event_id event)
 	}
 	profile->events.at[0] = profile->events.at[event];
 	profile->events.nr = 1;
-	profile->timeline.moments.nr = 0;
+	profile->timeline.entries.nr = 0;
 	return profile__prune(profile);
 }
 

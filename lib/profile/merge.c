@@ -160,9 +160,9 @@ static void raise_decimals(struct profile *profile, event_id event, u32 decimals
 		if (total->event == event)
 			total->weight = add_decimals(total->weight, more);
 	}
-	array__for_each(moment, &profile->timeline.moments) {
-		if (profile->totals.at[moment->total].event == event)
-			moment->weight = add_decimals(moment->weight, more);
+	array__for_each(entry, &profile->timeline.entries) {
+		if (profile->totals.at[entry->total].event == event)
+			entry->weight = add_decimals(entry->weight, more);
 	}
 	profile->events.at[event].decimals = decimals;
 }
@@ -211,8 +211,8 @@ static u64 earliest(const struct timeline *timeline)
 {
 	u64 first = UINT64_MAX;
 
-	array__for_each(moment, &timeline->moments)
-		first = MIN(first, moment->time);
+	array__for_each(entry, &timeline->entries)
+		first = MIN(first, entry->time);
 	return first;
 }
 
@@ -222,19 +222,19 @@ static u64 timeline_start(struct merger *m)
 	struct timeline *timeline = &m->into->timeline;
 	u64 first = earliest(timeline), last = 0, ours, theirs;
 
-	array__for_each(moment, &timeline->moments)
-		last = MAX(last, moment->time);
-	if (timeline->moments.nr && timeline->untimed)
+	array__for_each(entry, &timeline->entries)
+		last = MAX(last, entry->time);
+	if (timeline->entries.nr && timeline->untimed)
 		return saturating_add(last, 1);
-	if (!timeline->moments.nr || !profile__number(m->into, FACT_DATE, &ours) ||
+	if (!timeline->entries.nr || !profile__number(m->into, FACT_DATE, &ours) ||
 	    !profile__number(m->from, FACT_DATE, &theirs))
 		return earliest(&m->from->timeline);
 	if (theirs >= ours)
 		return saturating_add(first, theirs - ours);
 	if (ours - theirs <= first)
 		return first - (ours - theirs);
-	array__for_each(moment, &timeline->moments)
-		moment->time = saturating_add(moment->time - first, ours - theirs);
+	array__for_each(entry, &timeline->entries)
+		entry->time = saturating_add(entry->time - first, ours - theirs);
 	return 0;
 }
 
@@ -243,10 +243,10 @@ static int merge_timeline(struct merger *m)
 	struct timeline *into = &m->into->timeline;
 	const struct timeline *from = &m->from->timeline;
 
-	if (!into->budget || !from->moments.nr)
+	if (!into->budget || !from->entries.nr)
 		return 0;
 	/* An order of lines cannot be laid beside times, and gives way to them. */
-	if (into->moments.nr && into->untimed != from->untimed) {
+	if (into->entries.nr && into->untimed != from->untimed) {
 		if (from->untimed)
 			return 0;
 		timeline__exit(into);
@@ -257,13 +257,13 @@ static int merge_timeline(struct merger *m)
 
 	u64 start = timeline_start(m), first = earliest(from);
 
-	array__for_each(entry, &from->moments) {
-		struct moment moment = *entry;
+	array__for_each(old, &from->entries) {
+		struct timeline_entry entry = *old;
 
-		moment.time = saturating_add(start, entry->time - first);
-		moment.weight = scaled(m, entry->weight, m->from->totals.at[entry->total].event);
-		moment.total = m->totals[entry->total];
-		if (timeline__add(m->into, moment))
+		entry.time = saturating_add(start, old->time - first);
+		entry.weight = scaled(m, old->weight, m->from->totals.at[old->total].event);
+		entry.total = m->totals[old->total];
+		if (timeline__add(m->into, entry))
 			return -ENOMEM;
 	}
 	return 0;

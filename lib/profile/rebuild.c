@@ -6,7 +6,7 @@
 static int drop_totals(struct profile *profile)
 {
 	total_id *ids = calloc(profile->totals.nr + 1, sizeof(*ids));
-	u32 nr_totals = 0, nr_moments = 0;
+	u32 nr_totals = 0, nr_entries = 0;
 
 	if (!ids)
 		return -ENOMEM;
@@ -16,14 +16,14 @@ static int drop_totals(struct profile *profile)
 		profile->totals.at[nr_totals++] = *total;
 		ids[total - profile->totals.at] = nr_totals;
 	}
-	array__for_each(moment, &profile->timeline.moments) {
-		if (!ids[moment->total])
+	array__for_each(entry, &profile->timeline.entries) {
+		if (!ids[entry->total])
 			continue;
-		moment->total = ids[moment->total] - 1;
-		profile->timeline.moments.at[nr_moments++] = *moment;
+		entry->total = ids[entry->total] - 1;
+		profile->timeline.entries.at[nr_entries++] = *entry;
 	}
 	profile->totals.nr = nr_totals;
-	profile->timeline.moments.nr = nr_moments;
+	profile->timeline.entries.nr = nr_entries;
 	free(ids);
 	return 0;
 }

@@ -36,28 +36,28 @@ static double draw(struct timeline *timeline)
 	return (double)(s64)(timeline->random >> 11) * 0x1p-53;
 }
 
-/* Adds @moment to its track's entry for that slice, or appends it. There must be room. */
-static inline int place(struct profile *profile, struct moment moment)
+/* Adds @entry to its track's entry for that slice, or appends it. There must be room. */
+static inline int place(struct profile *profile, struct timeline_entry entry)
 {
 	struct timeline *timeline = &profile->timeline;
-	struct track *track = find_track(profile, moment.total);
+	struct track *track = find_track(profile, entry.total);
 
 	if (!track)
 		return -ENOMEM;
 
-	struct moment *open = track->open ? &timeline->moments.at[track->open - 1] : NULL;
+	struct timeline_entry *open = track->open ? &timeline->entries.at[track->open - 1] : NULL;
 
-	if (!open || (open->time ^ moment.time) >> timeline->shift ||
-	    open->count > UINT32_MAX - moment.count) {
-		timeline->moments.at[timeline->moments.nr++] = moment;
-		track->open = timeline->moments.nr;
+	if (!open || (open->time ^ entry.time) >> timeline->shift ||
+	    open->count > UINT32_MAX - entry.count) {
+		timeline->entries.at[timeline->entries.nr++] = entry;
+		track->open = timeline->entries.nr;
 		return 0;
 	}
-	open->count += moment.count;
-	open->weight = saturating_add(open->weight, moment.weight);
-	if (draw(timeline) * (double)open->weight < (double)moment.weight) {
-		open->total = moment.total;
-		open->cpu = moment.cpu;
+	open->count += entry.count;
+	open->weight = saturating_add(open->weight, entry.weight);
+	if (draw(timeline) * (double)open->weight < (double)entry.weight) {
+		open->total = entry.total;
+		open->cpu = entry.cpu;
 	}
 	return 0;
 }
@@ -69,14 +69,14 @@ static int next_shift(struct profile *profile)
 	u32 merged_at[65] = {}, merged = 0;
 
 	table__exit(&timeline->tracks);
-	for (u32 i = 0; i < timeline->moments.nr; i++) {
-		const struct moment *moment = &timeline->moments.at[i];
-		struct track *track = find_track(profile, moment->total);
+	for (u32 i = 0; i < timeline->entries.nr; i++) {
+		const struct timeline_entry *entry = &timeline->entries.at[i];
+		struct track *track = find_track(profile, entry->total);
 
 		if (!track)
 			return -ENOMEM;
 		if (track->open) {
-			u64 differing = timeline->moments.at[track->open - 1].time ^ moment->time;
+			u64 differing = timeline->entries.at[track->open - 1].time ^ entry->time;
 
 			merged_at[64 - __builtin_clzll(differing | 1)]++;
 		}
@@ -88,7 +88,7 @@ static int next_shift(struct profile *profile)
 	for (; shift <= COARSEST_SHIFT; shift++) {
 		merged += merged_at[shift];
 		if (shift >= FINEST_SHIFT && shift >= timeline->shift &&
-		    merged > timeline->moments.nr / 4)
+		    merged > timeline->entries.nr / 4)
 			break;
 	}
 	return (int)shift;
@@ -110,32 +110,32 @@ static int coarsen(struct profile *profile)
 	timeline->shift = shift > COARSEST_SHIFT ? COARSEST_SHIFT : shift;
 	table__exit(&timeline->tracks);
 
-	u32 nr = timeline->moments.nr;
+	u32 nr = timeline->entries.nr;
 
-	timeline->moments.nr = 0;
+	timeline->entries.nr = 0;
 	for (u32 i = 0; i < nr; i++) {
-		if (place(profile, timeline->moments.at[i]))
+		if (place(profile, timeline->entries.at[i]))
 			return -ENOMEM;
 	}
 	/* A budget too small for one entry per event and label set is raised to that. */
 	if (shift > COARSEST_SHIFT)
-		timeline->budget = timeline->moments.nr * 2;
+		timeline->budget = timeline->entries.nr * 2;
 	return 0;
 }
 
-int timeline__add(struct profile *profile, struct moment moment)
+int timeline__add(struct profile *profile, struct timeline_entry entry)
 {
 	struct timeline *timeline = &profile->timeline;
 
 	if (!timeline->budget)
 		return 0;
-	if (array__reserve(&timeline->moments, 1))
+	if (array__reserve(&timeline->entries, 1))
 		return -ENOMEM;
 	if (!timeline->shift)
-		timeline->moments.at[timeline->moments.nr++] = moment;
-	else if (place(profile, moment))
+		timeline->entries.at[timeline->entries.nr++] = entry;
+	else if (place(profile, entry))
 		return -ENOMEM;
-	return timeline->moments.nr > timeline->budget ? coarsen(profile) : 0;
+	return timeline->entries.nr > timeline->budget ? coarsen(profile) : 0;
 }
 
 struct sort_key {
@@ -154,17 +154,17 @@ static int compare_keys(const void *left, const void *right)
 
 int timeline__sort(struct timeline *timeline)
 {
-	struct moment *moments = timeline->moments.at;
-	u32 nr = timeline->moments.nr, in_order = 1;
+	struct timeline_entry *entries = timeline->entries.at;
+	u32 nr = timeline->entries.nr, in_order = 1;
 
 	table__exit(&timeline->tracks);
-	while (in_order < nr && moments[in_order - 1].time <= moments[in_order].time)
+	while (in_order < nr && entries[in_order - 1].time <= entries[in_order].time)
 		in_order++;
 	if (in_order >= nr)
 		return 0;
 
 	struct sort_key *keys = calloc(nr, sizeof(*keys));
-	struct moment *sorted = calloc(nr, sizeof(*sorted));
+	struct timeline_entry *sorted = calloc(nr, sizeof(*sorted));
 
 	if (!keys || !sorted) {
 		free(keys);
@@ -172,19 +172,19 @@ int timeline__sort(struct timeline *timeline)
 		return -ENOMEM;
 	}
 	for (u32 i = 0; i < nr; i++)
-		keys[i] = (struct sort_key){ moments[i].time, i };
+		keys[i] = (struct sort_key){ entries[i].time, i };
 	qsort(keys, nr, sizeof(*keys), compare_keys);
 	for (u32 i = 0; i < nr; i++)
-		sorted[i] = moments[keys[i].position];
+		sorted[i] = entries[keys[i].position];
 	free(keys);
-	free(moments);
-	timeline->moments.at = sorted;
-	timeline->moments.cap = nr;
+	free(entries);
+	timeline->entries.at = sorted;
+	timeline->entries.cap = nr;
 	return 0;
 }
 
 void timeline__exit(struct timeline *timeline)
 {
-	array__exit(&timeline->moments);
+	array__exit(&timeline->entries);
 	table__exit(&timeline->tracks);
 }

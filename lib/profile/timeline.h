@@ -17,7 +17,7 @@
 
 struct profile;
 
-struct moment {
+struct timeline_entry {
 	u64 time; /* nanoseconds on the recording's clock; for off-CPU time, the span's start */
 	u64 weight;
 	u32 total; /* gives the stack, thread, event and labels */
@@ -31,7 +31,7 @@ struct track {
 };
 
 struct timeline {
-	ARRAY(struct moment) moments; /* in time order after timeline__sort() */
+	ARRAY(struct timeline_entry) entries; /* in time order after timeline__sort() */
 	u32 budget; /* 0 keeps nothing */
 	u32 shift; /* 0 while exact */
 	bool untimed; /* the times only give an order: that of the lines of folded text */
@@ -43,8 +43,8 @@ struct timeline {
 	u64 random;
 };
 
-/* @moment.total must exist. Returns 0 or -ENOMEM. */
-int timeline__add(struct profile *profile, struct moment moment);
+/* @entry.total must exist. Returns 0 or -ENOMEM. */
+int timeline__add(struct profile *profile, struct timeline_entry entry);
 
 /* Call after the last add. Equal times keep their order. Returns 0 or -ENOMEM. */
 int timeline__sort(struct timeline *timeline);

@@ -141,7 +141,7 @@ static bool put_name_of_copy(struct die_namer *namer, Dwarf_Die *origin, struct 
 	if (strncmp(symbol->name, "_Z", 2) != 0)
 		outbuf__write(out, symbol->name, strcspn(symbol->name, ".@"));
 	else
-		symbol_table__name(namer->symbols, symbol, namer->effort, out);
+		symbol_table__name(namer->symbols, symbol, namer->quota, out);
 	/* The linker may have folded the copy into another function with the same code. */
 	if (!out->error && memmem(out->data + start, out->length - start, name, strcspn(name, "<")))
 		return true;

@@ -21,7 +21,7 @@ struct child_list {
 /* Caches for one libdw handle. All zeros but the first two members is a new one. */
 struct die_namer {
 	const struct symbol_table *symbols;
-	struct effort *effort;
+	struct work_quota *quota;
 	TABLE(struct function_copy) copies;
 	TABLE(struct child_list) lists;
 	ARRAY(Dwarf_Die) children;

@@ -71,13 +71,13 @@ static int compare_hits(const void *left, const void *right)
 	return (a->location > b->location) - (a->location < b->location);
 }
 
-static int name_hits(const struct image_job *job, struct hit_batch *batch, struct effort *effort)
+static int name_hits(const struct image_job *job, struct hit_batch *batch, struct work_quota *quota)
 {
 	struct outbuf text CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
 	const struct symbol *last = NULL;
 	int name = string_pool__add(&batch->strings, "");
 
-	for (u32 i = 0; name >= 0 && i < batch->nr_hits && !effort->exhausted; i++) {
+	for (u32 i = 0; name >= 0 && i < batch->nr_hits && !quota->exhausted; i++) {
 		struct hit *hit = &batch->hits[i];
 		const struct symbol_table *table =
 			symbol_table__find(&job->image.stubs, hit->address) ? &job->image.stubs :
@@ -91,8 +91,8 @@ static int name_hits(const struct image_job *job, struct hit_batch *batch, struc
 			if (job->ref.kind == IMAGE_JIT)
 				outbuf__puts(&text, symbol->name);
 			else
-				symbol_table__name(table, symbol, effort, &text);
-			effort__spend(effort, text.length);
+				symbol_table__name(table, symbol, quota, &text);
+			work_quota__spend(quota, text.length);
 			name = text.error ?:
 					    string_pool__add_bytes(&batch->strings, text.data,
 								   text.length);
@@ -138,8 +138,8 @@ static void finish(struct image_job *job)
 	bool without_symbols = false, without_dwarf = false;
 
 	array__for_each(part, &job->batches) {
-		without_symbols |= part->symbol_effort.exhausted;
-		without_dwarf |= part->batch.effort.exhausted;
+		without_symbols |= part->symbol_quota.exhausted;
+		without_dwarf |= part->batch.quota.exhausted;
 		if (part->batch.too_large)
 			job->image.state = IMAGE_TOO_LARGE;
 	}
@@ -158,7 +158,7 @@ static void run_batch(struct work *task)
 	struct batch_job *part = task__owner(task, struct batch_job, task);
 	struct image_job *job = part->job;
 
-	part->error = name_hits(job, &part->batch, &part->symbol_effort);
+	part->error = name_hits(job, &part->batch, &part->symbol_quota);
 	if (!part->error && job->image.info.elf)
 		part->error =
 			hit_batch__read_units(&part->batch, &job->image.info, &job->image.symbols,
@@ -172,19 +172,15 @@ static int make_batches(struct image_job *job)
 {
 	u64 size = BATCH_SIZE;
 
-	job->dwarf_effort_left = EFFORT_FREE +
-				 EFFORT_PER_BYTE * (s64)loaded_image__size(&job->image) +
-				 EFFORT_PER_HIT * (s64)job->hits.nr;
-	job->symbol_effort_left = job->dwarf_effort_left;
+	job->dwarf_quota_left = QUOTA_FREE + QUOTA_PER_BYTE * (s64)loaded_image__size(&job->image) +
+				QUOTA_PER_HIT * (s64)job->hits.nr;
+	job->symbol_quota_left = job->dwarf_quota_left;
 	array__sort(&job->hits, compare_hits);
 	array__for_each(hit, &job->hits) {
-		struct batch_job part = {
-			.batch = { .hits = hit, .effort.left = &job->dwarf_effort_left },
-			.symbol_effort.left = &job->symbol_effort_left,
-			.job = job,
-			.task.run = run_batch,
-		};
+		struct batch_job part = { .batch.hits = hit, .job = job, .task.run = run_batch };
 
+		work_quota__init(&part.batch.quota, &job->dwarf_quota_left);
+		work_quota__init(&part.symbol_quota, &job->symbol_quota_left);
 		if (hit == job->hits.at || hit->unit != hit[-1].unit) {
 			int more = debug_info__unit_size(&job->image.info, hit->unit);
 
@@ -210,7 +206,10 @@ static void run_resolve(struct work *task)
 {
 	struct image_job *job = task__owner(task, struct image_job, resolve);
 
-	/* What one process does not lead to, another may. */
+	/*
+	 * The prefetch looked under the root of the first process that mapped the file. If it found
+	 * no debug info there, look again under the root of the process that was sampled.
+	 */
 	if (job->sampled_pid != job->ref.pid && job->image.state != IMAGE_HAS_DEBUG_INFO) {
 		loaded_image__exit(&job->image);
 		job->ref.pid = job->sampled_pid;

@@ -24,7 +24,7 @@ struct job_context {
 struct batch_job {
 	struct hit_batch batch;
 	struct image_job *job;
-	struct effort symbol_effort; /* the batch has that for DWARF */
+	struct work_quota symbol_quota; /* the batch has that for DWARF */
 	struct work task;
 	int error;
 };
@@ -39,7 +39,7 @@ struct image_job {
 	/* The caller adds the hits, with offsets for addresses. */
 	ARRAY(struct hit) hits;
 	ARRAY(struct batch_job) batches;
-	s64 symbol_effort_left, dwarf_effort_left;
+	s64 symbol_quota_left, dwarf_quota_left;
 	bool trust_hints; /* where we have no symbol */
 
 	struct work load, resolve;

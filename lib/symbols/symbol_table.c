@@ -180,7 +180,7 @@ static u64 rank(const struct symbol *symbol, const char *name, size_t length)
 }
 
 void symbol_table__name(const struct symbol_table *table, const struct symbol *first,
-			struct effort *effort, struct outbuf *out)
+			struct work_quota *quota, struct outbuf *out)
 {
 	size_t start = out->length;
 	u64 best = 0;
@@ -189,7 +189,7 @@ void symbol_table__name(const struct symbol_table *table, const struct symbol *f
 		size_t end = out->length;
 
 		if (alias->start != first->start || alias->sized != first->sized ||
-		    !effort__spend(effort, 1 + strlen(alias->name)))
+		    !work_quota__spend(quota, 1 + strlen(alias->name)))
 			break;
 		demangle(out, alias->name);
 		if (alias->stub)

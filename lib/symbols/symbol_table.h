@@ -7,7 +7,7 @@
 
 #include "base/outbuf.h"
 #include "base/string_pool.h"
-#include "symbols/effort.h"
+#include "symbols/work_quota.h"
 
 struct symbol {
 	u64 start, end;
@@ -40,7 +40,7 @@ const struct symbol *symbol_table__find(const struct symbol_table *table, u64 ad
 
 /* Appends the readable name of the alias of @first that perf would choose. */
 void symbol_table__name(const struct symbol_table *table, const struct symbol *first,
-			struct effort *effort, struct outbuf *out);
+			struct work_quota *quota, struct outbuf *out);
 
 /* Where the symbol @name starts. Returns 0, -ENOENT (also if there are several) or -ENOMEM. */
 int symbol_table__address(struct symbol_table *table, const char *name, u64 *address);

@@ -9,7 +9,7 @@
 #include "symbols/die_name.h"
 
 #define MAX_DEPTH 1024
-#define RANGE_STEPS 16 /* of effort */
+#define RANGE_STEPS 16 /* of quota */
 
 struct level {
 	Dwarf_Die die;
@@ -58,10 +58,10 @@ static struct hit *first_hit_from(const struct walk *walk, u64 address)
 static int claim_hits(struct walk *walk, Dwarf_Die *die, u32 outer, bool note_copy)
 {
 	u32 scope = walk->batch->scopes.nr, nr = 0;
-	struct effort *effort = &walk->batch->effort;
+	struct work_quota *quota = &walk->batch->quota;
 	Dwarf_Addr base, start, end;
 
-	for (ptrdiff_t at = 0; effort__spend(effort, RANGE_STEPS) &&
+	for (ptrdiff_t at = 0; work_quota__spend(quota, RANGE_STEPS) &&
 			       (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;) {
 		if (start < walk->info->code_start)
 			continue;
@@ -70,7 +70,7 @@ static int claim_hits(struct walk *walk, Dwarf_Die *die, u32 outer, bool note_co
 		note_copy = false;
 		for (struct hit *hit = first_hit_from(walk, start);
 		     hit < walk->end && hit->address < end; hit++) {
-			effort__spend(effort, 1);
+			work_quota__spend(quota, 1);
 			if (hit->scope == outer) {
 				hit->scope = scope;
 				nr++;
@@ -153,7 +153,7 @@ static int intern_text(struct walk *walk)
 {
 	const char *text = outbuf__string(&walk->text);
 
-	if (!effort__spend(&walk->batch->effort, walk->text.length))
+	if (!work_quota__spend(&walk->batch->quota, walk->text.length))
 		return 0;
 	return text ? string_pool__add(&walk->batch->strings, text) : -ENOMEM;
 }
@@ -213,7 +213,7 @@ static int describe_scopes(struct walk *walk)
 {
 	struct scope *scope = walk->batch->scopes.at + walk->batch->scopes.nr - walk->dies.nr;
 
-	for (u32 i = 0; i < walk->dies.nr && !walk->batch->effort.exhausted; i++, scope++) {
+	for (u32 i = 0; i < walk->dies.nr && !walk->batch->quota.exhausted; i++, scope++) {
 		Dwarf_Die *die = &walk->dies.at[i];
 		int name = function_name(walk, die), file = 0;
 
@@ -231,7 +231,7 @@ static int describe_scopes(struct walk *walk)
 
 static int find_lines(struct walk *walk, Dwarf_Die *top)
 {
-	struct effort *effort = &walk->batch->effort;
+	struct work_quota *quota = &walk->batch->quota;
 	struct line_table *table = &walk->table;
 	struct line_row last = { .ends_sequence = true };
 	struct hit *hit = walk->end;
@@ -241,14 +241,14 @@ static int find_lines(struct walk *walk, Dwarf_Die *top)
 			     number_of(top, DW_AT_stmt_list, UINT64_MAX)) ||
 	    array__resize(&walk->paths, table->files.nr))
 		return -ENOMEM;
-	effort__spend(effort, table->size);
-	for (; !effort->exhausted && line_table__next(table); last = table->row) {
+	work_quota__spend(quota, table->size);
+	for (; !quota->exhausted && line_table__next(table); last = table->row) {
 		u64 address = table->row.address;
 
 		if (last.ends_sequence)
 			hit = address < walk->info->code_start ? walk->end :
 								 first_hit_from(walk, address);
-		for (; hit < walk->end && hit->address < address && effort__spend(effort, 1);
+		for (; hit < walk->end && hit->address < address && work_quota__spend(quota, 1);
 		     hit++) {
 			int file = file_name(walk, last.file);
 
@@ -279,7 +279,7 @@ static int to_split_unit(const struct walk *walk, Dwarf_Die *top)
 
 	walk->batch->too_large |= file.inflates_too_far;
 	if (usable)
-		effort__allow(&walk->batch->effort, file.status.st_size);
+		work_quota__allow(&walk->batch->quota, file.status.st_size);
 	elf_file__close(&file);
 	if (usable && !dwarf_cu_info(top->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL) &&
 	    split.addr)
@@ -310,7 +310,7 @@ static int read_units(Dwarf *dwarf, void *context)
 	struct hit *end = walk->batch->hits + walk->batch->nr_hits;
 	Dwarf_Die top;
 
-	for (walk->hits = walk->batch->hits; walk->hits < end && !walk->batch->effort.exhausted;
+	for (walk->hits = walk->batch->hits; walk->hits < end && !walk->batch->quota.exhausted;
 	     walk->hits = walk->end) {
 		Dwarf_Off unit = walk->hits->unit;
 
@@ -330,7 +330,7 @@ int hit_batch__read_units(struct hit_batch *batch, struct debug_info *info,
 		.info = info,
 		.inlines = inlines,
 		.lines = lines,
-		.namer = { .symbols = symbols, .effort = &batch->effort },
+		.namer = { .symbols = symbols, .quota = &batch->quota },
 		.text.fd = OUTBUF_MEMORY,
 	};
 	int err = array__resize(&batch->scopes, 1) ?: debug_info__read(info, read_units, &walk);

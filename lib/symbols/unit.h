@@ -32,7 +32,7 @@ struct hit_batch {
 	u32 nr_hits;
 	struct string_pool strings; /* all ids above are of this pool; 0 is "" */
 	ARRAY(struct scope) scopes; /* 0 is none */
-	struct effort effort;
+	struct work_quota quota;
 	bool too_large; /* a .dwo file would inflate too far */
 };
 

@@ -91,9 +91,9 @@ int mixture__admit(struct mixture *mixture, struct profile *one, const char *nam
 		return error__set(error, -EINVAL,
 				  "cannot add %s to the inputs before it: only %s a comparison",
 				  name, profile__is_comparison(one) ? "it is" : "they are");
-	if (profile__is_folded(one) && !profile__is_folded(sum) && !one->timeline.moments.nr)
+	if (profile__is_folded(one) && !profile__is_folded(sum) && !one->timeline.entries.nr)
 		return adopt(options, one, sum);
-	if (profile__is_folded(sum) && !profile__is_folded(one) && !sum->timeline.moments.nr)
+	if (profile__is_folded(sum) && !profile__is_folded(one) && !sum->timeline.entries.nr)
 		return adopt(options, sum, one);
 	return notice_if_unlike(mixture, one);
 }

@@ -32,11 +32,11 @@ static int flush(struct tally *tally)
 
 		if (total < 0)
 			return total;
-		tally->moments[i].total = total;
+		tally->entries[i].total = total;
 	}
 	for (u32 i = 0; i < nr; i++) {
-		if (is_real_time(tally->moments[i].time) &&
-		    timeline__add(profile, tally->moments[i]))
+		if (is_real_time(tally->entries[i].time) &&
+		    timeline__add(profile, tally->entries[i]))
 			return -ENOMEM;
 	}
 	return 0;
@@ -51,7 +51,7 @@ int tally__add(struct tally *tally, const struct placed_sample *sample, event_id
 	sums->flawed[sample->flaw] = saturating_add(sums->flawed[sample->flaw], weight);
 	tally->totals[i] =
 		(struct total){ sample->stack, sample->thread, event, sample->labels, 1, weight };
-	tally->moments[i] = (struct moment){ sample->time, weight, 0, 1, sample->cpu };
+	tally->entries[i] = (struct timeline_entry){ sample->time, weight, 0, 1, sample->cpu };
 	return tally->nr_waiting == TALLY_BATCH ? flush(tally) : 0;
 }
 

@@ -22,7 +22,7 @@ struct tally {
 
 	/* Samples wait here, so that their misses in the CPU's cache can overlap. */
 	struct total totals[TALLY_BATCH];
-	struct moment moments[TALLY_BATCH];
+	struct timeline_entry entries[TALLY_BATCH];
 	u32 nr_waiting;
 };
 

@@ -61,8 +61,9 @@ static void fill(struct profile *profile, struct sample *samples, u64 seed)
 		for (u32 left = test__random(&seed, 6); left; left--)
 			total.stack = profile__stack(profile, total.stack,
 						     add_location(profile, sample, &seed));
-		timeline__add(profile, (struct moment){ i, total.weight,
-							profile__add(profile, total), 1, -1 });
+		timeline__add(profile,
+			      (struct timeline_entry){ i, total.weight,
+						       profile__add(profile, total), 1, -1 });
 	}
 }
 
@@ -249,14 +250,14 @@ TEST(filters_see_inlined_frames_and_keep_the_timeline_in_step)
 		for (stack_id id = 1; id < profile.stacks.nr; id++)
 			CU_ASSERT(profile.stacks.at[id].location &&
 				  profile.stacks.at[id].parent < id);
-		CU_ASSERT_EQUAL_FATAL(profile.timeline.moments.nr, nr);
+		CU_ASSERT_EQUAL_FATAL(profile.timeline.entries.nr, nr);
 		if (nr)
 			check_folded(&profile, samples, nr, false);
 		for (u32 i = 0; i < nr; i++) {
-			const struct moment *moment = &profile.timeline.moments.at[i];
+			const struct timeline_entry *entry = &profile.timeline.entries.at[i];
 
-			CU_ASSERT_EQUAL(moment->weight, samples[i].weight);
-			profile.totals.at[moment->total].weight -= moment->weight;
+			CU_ASSERT_EQUAL(entry->weight, samples[i].weight);
+			profile.totals.at[entry->total].weight -= entry->weight;
 		}
 		array__for_each(total, &profile.totals)
 			CU_ASSERT_EQUAL(total->weight, 0);

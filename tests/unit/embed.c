@@ -232,8 +232,8 @@ TEST(what_a_reader_would_refuse_is_not_written)
 	profile.timeline.budget = 10;
 	profile__event(&profile, "", MEASURE_PERIOD, "samples", 0);
 	profile__add(&profile, (struct total){ .count = 2 });
-	timeline__add(&profile, (struct moment){ .time = 2, .count = 1 });
-	timeline__add(&profile, (struct moment){ .time = 1, .count = 1 });
+	timeline__add(&profile, (struct timeline_entry){ .time = 2, .count = 1 });
+	timeline__add(&profile, (struct timeline_entry){ .time = 1, .count = 1 });
 	CU_ASSERT_EQUAL(embed__write(&profile, &svg), -EINVAL);
 	timeline__sort(&profile.timeline);
 	profile__location(&profile, (struct location){ .offset = 1 });

@@ -118,12 +118,12 @@ TEST(the_order_of_lines_can_be_kept)
 
 	CU_ASSERT_FATAL(!read_input((struct input){
 		.fd = -1, .start = text, .start_size = strlen(text), .keep_order = true }));
-	CU_ASSERT_FATAL(profile.timeline.untimed && profile.timeline.moments.nr == 3);
+	CU_ASSERT_FATAL(profile.timeline.untimed && profile.timeline.entries.nr == 3);
 
-	const struct moment *moments = profile.timeline.moments.at;
+	const struct timeline_entry *entries = profile.timeline.entries.at;
 
-	CU_ASSERT(moments[0].weight == 5 && moments[1].weight == 2 && moments[2].weight == 7);
-	CU_ASSERT_EQUAL(moments[0].total, moments[2].total);
+	CU_ASSERT(entries[0].weight == 5 && entries[1].weight == 2 && entries[2].weight == 7);
+	CU_ASSERT_EQUAL(entries[0].total, entries[2].total);
 }
 
 TEST(a_bad_line_is_named_and_the_rest_is_kept)
@@ -147,7 +147,7 @@ TEST(perf_text_has_many_shapes)
 		     "app-?/7;main;inner 250\n");
 	ASSERT_READS("app 6/7 2.500000001: cycles:u:\n" FRAMES, "--by=tid",
 		     "app-6/7;main;inner 1\n");
-	CU_ASSERT_EQUAL(profile.timeline.moments.at[0].time, 2500000001);
+	CU_ASSERT_EQUAL(profile.timeline.entries.at[0].time, 2500000001);
 	ASSERT_READS("app 7 [001] U     2026-01-02 03:04:05.678901 2.5: c:\n" FRAMES " insn: 90\n",
 		     "--by=tid", "app-?/7;main;inner 1\n");
 	ASSERT_READS("V8 Worker 25607 cycles:\n" FRAMES, "-q", "V8_Worker;main;inner 1\n");

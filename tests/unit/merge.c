@@ -25,8 +25,8 @@ static void record(struct profile *p, u64 kernel_base, u64 start, u32 samples, u
 	total.thread = profile__thread(p, 1, 1, "init");
 	total.event = profile__event(p, "cycles", MEASURE_PERIOD, "cycles", decimals);
 	for (u64 i = 0; i < samples; i++)
-		timeline__add(
-			p, (struct moment){ start + i * 1000, 15, profile__add(p, total), 1, 0 });
+		timeline__add(p, (struct timeline_entry){ start + i * 1000, 15,
+							  profile__add(p, total), 1, 0 });
 }
 
 static void start(struct profile *p, u32 budget)
@@ -103,9 +103,9 @@ TEST(a_fleet_shares_its_stacks_and_keeps_to_the_budget)
 	CU_ASSERT_EQUAL(fleet.totals.nr, 1);
 	CU_ASSERT_EQUAL(fleet.totals.at[0].weight, 1500000);
 	CU_ASSERT(fleet.strings.nr < 50);
-	CU_ASSERT(fleet.timeline.moments.nr <= 2000);
-	array__for_each(moment, &fleet.timeline.moments)
-		count += moment->count;
+	CU_ASSERT(fleet.timeline.entries.nr <= 2000);
+	array__for_each(entry, &fleet.timeline.entries)
+		count += entry->count;
 	CU_ASSERT_EQUAL(count, 100000);
 	CU_ASSERT_STRING_EQUAL(profile__get(&fleet, &fleet.facts, FACT_ARCH), "x86_64");
 	CU_ASSERT_NSTRING_EQUAL(profile__get(&fleet, &fleet.facts, FACT_HOST), "web0; web1; ", 12);
@@ -131,7 +131,7 @@ TEST(a_label_replaces_an_older_one_under_its_key)
 	CU_ASSERT_STRING_EQUAL(profile__label(&outer, outer.totals.at[0].labels, LABEL_FILE),
 			       "both");
 	CU_ASSERT_STRING_EQUAL(profile__label(&outer, outer.totals.at[0].labels, LABEL_CPU), "3");
-	CU_ASSERT_EQUAL(outer.timeline.moments.nr, 0);
+	CU_ASSERT_EQUAL(outer.timeline.entries.nr, 0);
 }
 
 TEST(weights_are_scaled_to_the_most_decimals)
@@ -149,8 +149,8 @@ TEST(weights_are_scaled_to_the_most_decimals)
 	CU_ASSERT_EQUAL(sum.events.nr, 1);
 	CU_ASSERT_EQUAL(sum.events.at[0].decimals, 3);
 	CU_ASSERT_EQUAL(sum.totals.at[0].weight, 1500 + 15 + 15000);
-	CU_ASSERT_EQUAL(sum.timeline.moments.at[0].weight, 1500);
-	CU_ASSERT_EQUAL(sum.timeline.moments.at[2].weight, 15000);
+	CU_ASSERT_EQUAL(sum.timeline.entries.at[0].weight, 1500);
+	CU_ASSERT_EQUAL(sum.timeline.entries.at[2].weight, 15000);
 }
 
 TEST(timelines_are_placed_by_date_and_lines_follow_one_another)
@@ -169,12 +169,12 @@ TEST(timelines_are_placed_by_date_and_lines_follow_one_another)
 		profile__merge(&dated, &one, NULL, NULL);
 		one.timeline.untimed = true;
 		profile__merge(&lines, &one, NULL, NULL);
-		CU_ASSERT_EQUAL(lines.timeline.moments.at[i].time, 7 + i);
+		CU_ASSERT_EQUAL(lines.timeline.entries.at[i].time, 7 + i);
 	}
 	CU_ASSERT(lines.timeline.untimed);
-	CU_ASSERT_EQUAL(dated.timeline.moments.at[0].time, 40000);
-	CU_ASSERT_EQUAL(dated.timeline.moments.at[1].time, 40300);
-	CU_ASSERT_EQUAL(dated.timeline.moments.at[2].time, 0);
+	CU_ASSERT_EQUAL(dated.timeline.entries.at[0].time, 40000);
+	CU_ASSERT_EQUAL(dated.timeline.entries.at[1].time, 40300);
+	CU_ASSERT_EQUAL(dated.timeline.entries.at[2].time, 0);
 	CU_ASSERT_STRING_EQUAL(profile__get(&dated, &dated.facts, FACT_DATE), "10000");
 }
 
@@ -185,10 +185,10 @@ TEST(a_timeline_that_is_out_of_order_keeps_its_times)
 
 	start(&sum, 10);
 	record(&one, 0, 5000, 2, 0);
-	one.timeline.moments.at[1].time = 4000;
+	one.timeline.entries.at[1].time = 4000;
 	profile__merge(&sum, &one, NULL, NULL);
-	CU_ASSERT_EQUAL(sum.timeline.moments.at[0].time, 5000);
-	CU_ASSERT_EQUAL(sum.timeline.moments.at[1].time, 4000);
+	CU_ASSERT_EQUAL(sum.timeline.entries.at[0].time, 5000);
+	CU_ASSERT_EQUAL(sum.timeline.entries.at[1].time, 4000);
 }
 
 TEST(a_notice_has_its_share_of_the_whole_and_the_first_settings_stay)

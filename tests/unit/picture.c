@@ -47,8 +47,8 @@ TEST(a_flame_chart_whose_timeline_overestimates_stays_in_the_picture)
 	struct profile profile CLEANUP(profile__exit);
 
 	drawn__read(&profile, "m;a 30\nm;b 10\n");
-	array__for_each(moment, &profile.timeline.moments)
-		moment->weight = moment->count = moment->count * 2;
+	array__for_each(entry, &profile.timeline.entries)
+		entry->weight = entry->count = entry->count * 2;
 
 	const char *svg =
 		drawn__svg(&profile, NULL, (struct picture){ .flamechart = true, .width = 1020 });

@@ -82,8 +82,8 @@ static void fill_samples(struct profile *p, u64 *seed, u32 size)
 		total.weight = weight = period ? count * period : any_number(seed, weight);
 		step = any_number(seed, step) % 5000000000;
 		time = saturating_add(time, step);
-		timeline__add(p, (struct moment){ time, weight, profile__add(p, total), count,
-						  (s32)test__random(seed, 5) - 1 });
+		timeline__add(p, (struct timeline_entry){ time, weight, profile__add(p, total),
+							  count, (s32)test__random(seed, 5) - 1 });
 	}
 	p->timeline.shift = test__random(seed, 2) * 63;
 	p->timeline.untimed = test__random(seed, 2);
@@ -139,7 +139,7 @@ bool sample_profile__equal(const struct profile *a, const struct profile *b)
 		    SAME_ROWS(labels, struct labels, value) &&
 		    SAME_ROWS(events, struct event, decimals) &&
 		    SAME_ROWS(totals, struct total, weight) &&
-		    SAME_ROWS(timeline.moments, struct moment, cpu) &&
+		    SAME_ROWS(timeline.entries, struct timeline_entry, cpu) &&
 		    SAME_ROWS(facts, struct pair, value) &&
 		    SAME_ROWS(settings, struct pair, value) &&
 		    SAME_ROWS(notices, struct notice, remedy) &&

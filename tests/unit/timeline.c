@@ -18,10 +18,10 @@ static void start(struct profile *p, u32 budget)
 static void sample(struct profile *p, u64 time, struct total total)
 {
 	total.count = 1;
-	CU_ASSERT_EQUAL(
-		timeline__add(p, (struct moment){ BOOT + time, total.weight, profile__add(p, total),
-						  1, (s32)total.stack }),
-		0);
+	CU_ASSERT_EQUAL(timeline__add(p, (struct timeline_entry){ BOOT + time, total.weight,
+								  profile__add(p, total), 1,
+								  (s32)total.stack }),
+			0);
 }
 
 /* The weight in [from, to) of the entries whose total is like @like; 0 is a wildcard. */
@@ -29,14 +29,14 @@ static double weight_of(const struct profile *p, u64 from, u64 to, struct total 
 {
 	double weight = 0;
 
-	array__for_each(moment, &p->timeline.moments) {
-		const struct total *total = &p->totals.at[moment->total];
+	array__for_each(entry, &p->timeline.entries) {
+		const struct total *total = &p->totals.at[entry->total];
 
-		if (moment->time >= BOOT + from && moment->time < BOOT + to &&
+		if (entry->time >= BOOT + from && entry->time < BOOT + to &&
 		    (!like.stack || like.stack == total->stack) &&
 		    (!like.thread || like.thread == total->thread) &&
 		    (!like.event || like.event == total->event))
-			weight += (double)moment->weight;
+			weight += (double)entry->weight;
 	}
 	return weight;
 }
@@ -55,13 +55,13 @@ TEST(within_the_budget_each_sample_is_an_entry_and_equal_times_keep_their_order)
 		sample(&p, 499 - i / 2, (struct total){ .stack = i % 7, .weight = i });
 	CU_ASSERT_EQUAL(timeline__sort(&p.timeline), 0);
 	CU_ASSERT_EQUAL(p.timeline.shift, 0);
-	CU_ASSERT_EQUAL_FATAL(p.timeline.moments.nr, 1000);
+	CU_ASSERT_EQUAL_FATAL(p.timeline.entries.nr, 1000);
 	for (u32 i = 0; i < 1000; i++) {
-		const struct moment *moment = &p.timeline.moments.at[i];
+		const struct timeline_entry *entry = &p.timeline.entries.at[i];
 
-		CU_ASSERT_EQUAL(moment->time, BOOT + i / 2);
-		CU_ASSERT_EQUAL(moment->weight, (999 - i) ^ 1);
-		CU_ASSERT_EQUAL(p.totals.at[moment->total].stack, moment->weight % 7);
+		CU_ASSERT_EQUAL(entry->time, BOOT + i / 2);
+		CU_ASSERT_EQUAL(entry->weight, (999 - i) ^ 1);
+		CU_ASSERT_EQUAL(p.totals.at[entry->total].stack, entry->weight % 7);
 	}
 }
 
@@ -71,7 +71,7 @@ TEST(no_budget_keeps_nothing)
 
 	start(&p, 0);
 	sample(&p, 0, (struct total){ .weight = 1 });
-	CU_ASSERT_EQUAL(p.timeline.moments.nr, 0);
+	CU_ASSERT_EQUAL(p.timeline.entries.nr, 0);
 }
 
 TEST(above_the_budget_it_is_even_and_each_track_keeps_its_sums)
@@ -83,17 +83,17 @@ TEST(above_the_budget_it_is_even_and_each_track_keeps_its_sums)
 	for (u32 i = 0; i < 200000; i++) {
 		sample(&p, i * MILLISECOND / 4,
 		       (struct total){ i % 11, 1 + i % 4, 1 + i / 4 % 2, .weight = 1 + i % 4 });
-		CU_ASSERT_FATAL(p.timeline.moments.nr <= 10000);
+		CU_ASSERT_FATAL(p.timeline.entries.nr <= 10000);
 	}
-	CU_ASSERT(p.timeline.moments.nr >= 10000 / 2);
-	array__for_each(moment, &p.timeline.moments) {
-		tenths[(moment->time - BOOT) / (5000 * MILLISECOND)]++;
-		count += moment->count;
-		CU_ASSERT_EQUAL(p.totals.at[moment->total].stack, (u32)moment->cpu);
+	CU_ASSERT(p.timeline.entries.nr >= 10000 / 2);
+	array__for_each(entry, &p.timeline.entries) {
+		tenths[(entry->time - BOOT) / (5000 * MILLISECOND)]++;
+		count += entry->count;
+		CU_ASSERT_EQUAL(p.totals.at[entry->total].stack, (u32)entry->cpu);
 	}
 	CU_ASSERT_EQUAL(count, 200000);
 	for (u32 i = 0; i < 10; i++)
-		CU_ASSERT(near(tenths[i], p.timeline.moments.nr / 10.0, 0.03));
+		CU_ASSERT(near(tenths[i], p.timeline.entries.nr / 10.0, 0.03));
 	for (u32 i = 0; i < 8; i++) {
 		struct total track = { .thread = 1 + i % 4, .event = 1 + i / 4 };
 
@@ -133,7 +133,7 @@ TEST(samples_out_of_order_stay_at_their_time)
 		sample(&p, (second * 1000 + i % 1000) * MILLISECOND,
 		       (struct total){ .stack = 1 + second, .weight = 1 });
 	}
-	CU_ASSERT(p.timeline.moments.nr <= 5000);
+	CU_ASSERT(p.timeline.entries.nr <= 5000);
 	CU_ASSERT(near(
 		weight_of(&p, 7000 * MILLISECOND, 8000 * MILLISECOND, (struct total){ .stack = 8 }),
 		4000, 0.05));
@@ -148,7 +148,7 @@ TEST(more_threads_than_entries_keep_the_budget_and_the_shape_in_time)
 		for (u32 i = 0; i < 100000; i++)
 			sample(&p, i * MILLISECOND,
 			       (struct total){ .thread = i / life, .weight = 1 });
-		CU_ASSERT(p.timeline.moments.nr <= 1000);
+		CU_ASSERT(p.timeline.entries.nr <= 1000);
 		CU_ASSERT_EQUAL(weight_of(&p, 0, 100000 * MILLISECOND, (struct total){}), 100000);
 		for (u64 at = 0; at < 100000 * MILLISECOND; at += 10000 * MILLISECOND)
 			CU_ASSERT(
@@ -176,6 +176,6 @@ TEST(a_budget_of_one_keeps_events_apart)
 	start(&p, 1);
 	for (u32 i = 0; i < 3000; i++)
 		sample(&p, i * MILLISECOND, (struct total){ .event = 1 + i % 3, .weight = 1 });
-	CU_ASSERT(p.timeline.moments.nr <= 6);
+	CU_ASSERT(p.timeline.entries.nr <= 6);
 	CU_ASSERT_EQUAL(weight_of(&p, 0, 3000 * MILLISECOND, (struct total){ .event = 2 }), 1000);
 }
