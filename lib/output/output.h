@@ -4,7 +4,7 @@
 #define FLAME_OUTPUT_OUTPUT_H
 
 #include "base/outbuf.h"
-#include "output/picture.h"
+#include "output/svg/picture.h"
 #include "profile/view.h"
 
 /* All that a writer is given. */

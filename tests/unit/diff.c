@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "drawn.h"
-#include "output/palette.h"
+#include "output/svg/palette.h"
 #include "profile/call_tree.h"
 #include "profile/diff.h"
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "input/input.h"
-#include "output/color.h"
+#include "output/svg/color.h"
 
 void drawn__read(struct profile *profile, const char *folded)
 {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "drawn.h"
 #include "output/label.h"
-#include "output/palette.h"
+#include "output/svg/palette.h"
 
 #define HAS(svg, text) CU_ASSERT_PTR_NOT_NULL(strstr(svg, text))
 #define LACKS(svg, text) CU_ASSERT_PTR_NULL(strstr(svg, text))

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "output/layout.h"
+#include "output/svg/layout.h"
 
 #include <math.h>
 
@@ -50,8 +50,7 @@ int layout__add(struct layout *layout, const struct box *box)
 	return 1;
 }
 
-/* Adds the boxes above the root, which is the tree's current node. */
-static int walk(struct layout *layout)
+int layout__add_tree(struct layout *layout)
 {
 	struct call_tree *tree = &layout->tree;
 	const struct call_node *node = &tree->node;
@@ -108,7 +107,7 @@ static void set_scale(struct layout *layout, const struct picture *picture, doub
 }
 
 int layout__init(struct layout *layout, const struct profile *profile, const struct view *view,
-		 event_id event, const struct picture *picture, struct error *error)
+		 event_id event, const struct picture *picture)
 {
 	double width = picture->width - 2 * PICTURE_MARGIN;
 	const struct call_node *all = &layout->tree.node;
@@ -125,11 +124,11 @@ int layout__init(struct layout *layout, const struct profile *profile, const str
 
 	struct box root = { 0, width, 0, all->frame, { all->total[AFTER], all->total[BEFORE] } };
 
-	if (layout__add(layout, &root) < 0)
-		return -ENOMEM;
-	err = picture->flamechart ? layout__chart(layout, picture->reverse, error) : walk(layout);
-	if (err)
-		return err;
+	return layout__add(layout, &root) < 0 ? -ENOMEM : 0;
+}
+
+void layout__finish(struct layout *layout, const struct picture *picture)
+{
 	if (layout->is_capped && layout->boxes.nr > MAX_BOXES)
 		keep_widest(layout);
 	if (layout->boxes.nr == MAX_BOXES || picture->flamechart)
@@ -138,7 +137,6 @@ int layout__init(struct layout *layout, const struct profile *profile, const str
 		if (box->depth >= layout->nr_rows)
 			layout->nr_rows = box->depth + 1;
 	}
-	return 0;
 }
 
 void layout__exit(struct layout *layout)

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "output/picture.h"
+#include "output/svg/picture.h"
 
 #include <math.h>
 #include <sys/stat.h>
 
-#include "output/name_files.h"
-#include "output/palette.h"
+#include "output/svg/name_files.h"
+#include "output/svg/palette.h"
 
 #define DEFAULT_MIN_WIDTH 0.5
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"

@@ -3,7 +3,7 @@
 #ifndef FLAME_OUTPUT_LAYOUT_H
 #define FLAME_OUTPUT_LAYOUT_H
 
-#include "output/picture.h"
+#include "output/svg/picture.h"
 #include "profile/call_tree.h"
 
 #define PICTURE_MARGIN 10
@@ -28,9 +28,12 @@ struct layout {
 	bool is_capped;
 };
 
-/* Returns 0 or a negative errno; layout__exit() is safe after either, and on all zeros. */
+/*
+ * Starts with the root's box alone. Returns 0 or a negative errno; layout__exit() is safe
+ * after either, and on all zeros.
+ */
 int layout__init(struct layout *layout, const struct profile *profile, const struct view *view,
-		 event_id event, const struct picture *picture, struct error *error);
+		 event_id event, const struct picture *picture);
 void layout__exit(struct layout *layout);
 
 static inline double layout__width(const struct layout *layout, const struct amount *total)
@@ -50,7 +53,10 @@ double layout__count(const struct layout *layout, const struct amount *amount);
 /* Keeps @box if it is wide enough. Returns 1 if so, 0 or -ENOMEM. */
 int layout__add(struct layout *layout, const struct box *box);
 
-/* Adds the boxes above the root in time order. */
-int layout__chart(struct layout *layout, bool reverse, struct error *error);
+/* Adds a box for each node of the call tree. Returns 0 or -ENOMEM. */
+int layout__add_tree(struct layout *layout);
+
+/* Call it when all boxes have been added. */
+void layout__finish(struct layout *layout, const struct picture *picture);
 
 #endif

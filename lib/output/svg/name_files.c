@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "output/name_files.h"
+#include "output/svg/name_files.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "output/color.h"
+#include "output/svg/color.h"
 
 static const char *const attribute_keys[NR_ATTRIBUTES] = { "title", "id", "class", "href",
 							   "target" };

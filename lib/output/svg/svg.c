@@ -4,9 +4,10 @@
 
 #include "base/worker.h"
 #include "embed/embed.h"
-#include "output/drawing.h"
+#include "output/svg/chart.h"
+#include "output/svg/drawing.h"
+#include "output/svg/xml.h"
 #include "output/writers.h"
-#include "output/xml.h"
 #include "viewer/viewer.h"
 
 #define DEFAULT_FONT "Verdana, 'DejaVu Sans', sans-serif"
@@ -164,6 +165,7 @@ static int add_notices(const struct drawing *drawing, struct profile *profile)
 static int prepare(struct drawing *drawing, const struct output_job *job, struct error *error)
 {
 	const struct picture *picture = &drawing->picture;
+	struct layout *layout = &drawing->layout;
 	int err = picture__check(job->picture, error);
 
 	if (!err && picture->name_attributes)
@@ -176,8 +178,15 @@ static int prepare(struct drawing *drawing, const struct output_job *job, struct
 
 	if (event < 0)
 		return event;
-	return layout__init(&drawing->layout, job->profile, job->view, event, picture, error) ?:
-		       paint(drawing, error);
+	err = layout__init(layout, job->profile, job->view, event, picture);
+	if (err)
+		return err;
+	err = picture->flamechart ? chart__add_boxes(layout, picture->reverse, error) :
+				    layout__add_tree(layout);
+	if (err)
+		return err;
+	layout__finish(layout, picture);
+	return paint(drawing, error);
 }
 
 /* The profile is packed on another core while the picture is drawn. Neither changes it. */

@@ -3,8 +3,9 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "output/export.h"
+#include "output/metric.h"
 #include "output/number.h"
+#include "output/writers.h"
 #include "profile/call_graph.h"
 
 #define MAX_CELLS 6
@@ -235,11 +236,11 @@ static void put_summary(struct top *writer)
 
 	if (writer->comparison.exists) {
 		outbuf__puts(&writer->cell, "Before: ");
-		export__put_summary(&writer->metric, whole[BEFORE], &writer->cell);
+		metric__put_summary(&writer->metric, whole[BEFORE], &writer->cell);
 		put_line(writer);
 		outbuf__puts(&writer->cell, "After:  ");
 	}
-	export__put_summary(&writer->metric, whole[AFTER], &writer->cell);
+	metric__put_summary(&writer->metric, whole[AFTER], &writer->cell);
 	put_line(writer);
 	if (writer->comparison.exists) {
 		outbuf__printf(&writer->cell, "Shares of %s; ~ is within sampling noise",

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "output/gzip.h"
+#include "output/export/gzip.h"
 
 #define PIECE 32768
 #define WITH_GZIP_HEADER 16

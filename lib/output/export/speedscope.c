@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* speedscope's own format: a sampled profile for each thread. Its frames are our names. */
+#include "output/export/lanes.h"
 #include "output/json.h"
-#include "output/lanes.h"
 #include "output/number.h"
 
 #define MAX_KEPT_TEXT (16 << 20)

@@ -6,7 +6,7 @@
 #ifndef FLAME_OUTPUT_LANES_H
 #define FLAME_OUTPUT_LANES_H
 
-#include "output/export.h"
+#include "output/export/export.h"
 #include "profile/stack_walk.h"
 
 struct lane_step {

@@ -2,10 +2,10 @@
 /* The frames keep the markup of flamegraph.pl, which people's scripts read. */
 #include <math.h>
 
-#include "output/drawing.h"
 #include "output/label.h"
 #include "output/number.h"
-#include "output/xml.h"
+#include "output/svg/drawing.h"
+#include "output/svg/xml.h"
 
 /* In pixels. */
 #define LABEL_INSET 3

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "output/color.h"
+#include "output/svg/color.h"
 
 #include <stdlib.h>
 

@@ -1,11 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * The flame chart. Threads stand side by side in the order of their first
- * samples, and each one's samples follow in time order, as wide as they weigh.
- * If the outermost root frame is a label, such as the CPU, that takes the
- * thread's place.
- */
-#include "output/layout.h"
+#include "output/svg/chart.h"
 
 struct step {
 	u32 lane, entry;
@@ -147,7 +141,7 @@ static int open_path(struct chart *chart, const struct total *total, bool revers
 	return 0;
 }
 
-int layout__chart(struct layout *layout, bool reverse, struct error *error)
+int chart__add_boxes(struct layout *layout, bool reverse, struct error *error)
 {
 	struct chart chart CLEANUP(chart__exit) = { .layout = layout };
 	const struct profile *profile = layout->tree.index.profile;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "output/palette.h"
+#include "output/svg/palette.h"
 
 #include <math.h>
 

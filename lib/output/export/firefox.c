@@ -4,8 +4,8 @@
  * inlined frames. The profiler upgrades every older version as it loads it. Tables are
  * objects of columns, and each thread has its own; only the strings are shared.
  */
+#include "output/export/lanes.h"
 #include "output/json.h"
-#include "output/lanes.h"
 #include "output/number.h"
 
 #define PROCESSED_VERSION 56

@@ -9,7 +9,7 @@
 
 #include <regex.h>
 
-#include "output/color.h"
+#include "output/svg/color.h"
 #include "profile/change.h"
 #include "profile/naming.h"
 

@@ -3,9 +3,9 @@
 #ifndef FLAME_OUTPUT_DRAWING_H
 #define FLAME_OUTPUT_DRAWING_H
 
-#include "output/layout.h"
-#include "output/name_files.h"
-#include "output/palette.h"
+#include "output/svg/layout.h"
+#include "output/svg/name_files.h"
+#include "output/svg/palette.h"
 
 struct drawing {
 	const struct profile *profile;

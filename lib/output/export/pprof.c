@@ -2,10 +2,10 @@
 /* pprof's profile.proto. Fields may come in any order, so the tables follow the samples. */
 #include "base/text.h"
 #include "elf/segments.h"
-#include "output/export.h"
-#include "output/gzip.h"
+#include "output/export/export.h"
+#include "output/export/gzip.h"
+#include "output/export/protobuf.h"
 #include "output/notice.h"
-#include "output/protobuf.h"
 #include "profile/naming.h"
 
 /* clang-format off */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "output/lanes.h"
+#include "output/export/lanes.h"
 
 #include "profile/stack_index.h"
 

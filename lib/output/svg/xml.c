@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "output/xml.h"
+#include "output/svg/xml.h"
 
 #include "base/text.h"
 

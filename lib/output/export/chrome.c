@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The Trace Event Format: a function is a slice for as long as samples in a row hold it. */
+#include "output/export/lanes.h"
 #include "output/json.h"
-#include "output/lanes.h"
 #include "output/number.h"
 
 /* Some 50 MB. The viewers take a minute over much more, and then run out of memory. */

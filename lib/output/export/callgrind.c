@@ -6,7 +6,7 @@
 #include <ctype.h>
 
 #include "base/text.h"
-#include "output/export.h"
+#include "output/export/export.h"
 #include "profile/call_graph.h"
 
 #define UNKNOWN "???"

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "output/export.h"
+#include "output/export/export.h"
 #include "output/label.h"
 #include "output/number.h"
 #include "profile/call_graph.h"
@@ -257,7 +257,7 @@ static int put_caption(struct dot *writer, const struct output_job *job)
 	outbuf__puts(out, "\tlabel=\"");
 	put_text(out, export__title(job), CAPTION);
 	outbuf__puts(out, "\\n");
-	export__put_summary(&writer->metric, graph->nodes.at[GRAPH_ALL].total[AFTER],
+	metric__put_summary(&writer->metric, graph->nodes.at[GRAPH_ALL].total[AFTER],
 			    &writer->text);
 	put_spelled(writer, CAPTION);
 	if (writer->nr_shown < nr)

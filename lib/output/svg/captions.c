@@ -2,10 +2,10 @@
 /* The words around the frames: what was recorded, the legend, and what is wrong with it. */
 #include <math.h>
 
-#include "output/drawing.h"
 #include "output/notice.h"
 #include "output/number.h"
-#include "output/xml.h"
+#include "output/svg/drawing.h"
+#include "output/svg/xml.h"
 
 /* In font sizes. */
 #define TITLE_SIZE 1.5

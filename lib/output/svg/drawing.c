@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "output/drawing.h"
+#include "output/svg/drawing.h"
 
 #include <uniwidth.h>
 
 #include "base/text.h"
 #include "output/number.h"
-#include "output/xml.h"
+#include "output/svg/xml.h"
 
 #define ELLIPSIS ".."
 #define MIN_LABEL 2 /* characters before the ellipsis */
