@@ -14,10 +14,13 @@ program = $(if $(findstring /,$(1)),$(abspath $(1)),$(shell command -v $(1) || e
 test_perf = $(if $(SANITIZE),SANITIZED_PERF=$(1) PERF=$(abspath tests/sanitized-perf) \
 	ASAN_RUNTIME=$(shell $(CC) -print-file-name=libasan.so),PERF=$(1))
 
+REPORTERS = --test-reporter=spec $(if $(STRICT),--test-reporter=./tests/strict-reporter.js \
+	--test-reporter-destination=stdout --test-reporter-destination=stderr)
+
 # $(call run_tests,FILES,PERF[,ENVIRONMENT])
 run_tests = $(if $(1),BUILD=$(abspath $(O)) RECORDINGS=$(abspath $(RECORDINGS)) $(3) \
 	$(call test_perf,$(call program,$(2))) STOCK_PERF=$(call program,$(PERF)) \
-	node --test --test-reporter=spec $(1))
+	node --test $(REPORTERS) $(1))
 
 $(NODE_MODULES): tests/package-lock.json
 	$(call say,NPM,$(@D))cd tests && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error

@@ -36,7 +36,7 @@ function standIn(box, data, status = 0) {
 		box,
 		'bin/stand-in',
 		`
-    [ "$1" = record ] || exec '${PERF}' "$@"
+    [ "$1" = record ] || exec '${box.env.PERF ?? PERF}' "$@"
     printf '%s\\n' "$@" >arguments
     for word; do [ "$last" = -o ] && file=$word; last=$word; done
     ${data ? `cp '${data}' "$file"` : ''}
@@ -214,14 +214,13 @@ scenario('mistakes are found before anything is recorded', (box) => {
 	assert.ok(!fs.existsSync(box.path('arguments')));
 });
 
-/** Puts ./perf-flame where a user who may not sample the kernel can run it, and returns that user. */
+/** Copies perf-flame and perf to where a user who may not sample the kernel can run them; returns the uid. */
 function ordinaryUser(box) {
 	if (process.getuid() || paranoia() < 2) skip('needs root, and kernel.perf_event_paranoid of 2 or more');
 	fs.chmodSync(box.dir, 0o777);
 	for (const file of [COMMAND, FLAME]) fs.copyFileSync(file, box.path(path.basename(file)));
-	const uid = 65534;
-	if (box.run(['sh', '-c', '"$0" version', PERF], { uid }).status) skip(`only root can run ${PERF}`);
-	return uid;
+	if (PERF.includes('/')) fs.copyFileSync(PERF, (box.env.PERF = box.path('perf')));
+	return 65534;
 }
 
 live('an ordinary user gets the stacks of user space', (box) => {
@@ -232,7 +231,7 @@ live('an ordinary user gets the stacks of user space', (box) => {
 });
 
 scenario('a user who may not sample is told the setting and the command', (box) => {
-	const options = { ...standIn(box, null, 255), uid: ordinaryUser(box) };
+	const options = { uid: ordinaryUser(box), ...standIn(box, null, 255) };
 
 	for (const [args, needed] of [
 		[['-a'], 0],

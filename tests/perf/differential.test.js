@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { DWARF } from './fixtures.js';
-import { need, PERF, RECORDINGS, scenario, skip, total } from './harness.js';
+import { assertLikely, need, PERF, RECORDINGS, scenario, skip, total } from './harness.js';
 
 const FIRST_TID = 1 << 24;
 const SAMPLE = 9;
@@ -98,7 +98,7 @@ function compare(box, t, recorded, { inlines = false, unwound = false, forks = f
 	const data = numberSamples(box, recorded);
 	const args = inlines ? [] : ['--no-inline'];
 	const [theirs, ours] = [perfStacks(box, data, args), ourStacks(box, data, args)];
-	assert.ok(theirs.size >= 20, `only ${theirs.size} samples`);
+	assertLikely(theirs.size >= 20, `only ${theirs.size} samples`);
 	assert.deepEqual([...ours.keys()].sort(), [...theirs.keys()].sort());
 
 	const files = [...new Set([...theirs.values()].flat().map(({ file }) => file))];
@@ -132,8 +132,8 @@ function compare(box, t, recorded, { inlines = false, unwound = false, forks = f
 			allow(reason ?? assert.fail(`frame ${i} in ${frame.file}\n${both()}`));
 		});
 	}
-	assert.ok((allowed[CUT] ?? 0) < theirs.size / 5, JSON.stringify(allowed));
-	assert.ok(forks || (allowed[GAVE_UP] ?? 0) < theirs.size / 5, JSON.stringify(allowed));
+	assertLikely((allowed[CUT] ?? 0) < theirs.size / 5, JSON.stringify(allowed));
+	assertLikely(forks || (allowed[GAVE_UP] ?? 0) < theirs.size / 5, JSON.stringify(allowed));
 	t.diagnostic(`${theirs.size} samples; allowed: ${JSON.stringify(allowed)}`);
 }
 

@@ -26,7 +26,7 @@ import path from 'node:path';
 import test from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { elfWithSymbols, FUNCTION_SIZE, TEXT } from './elf.js';
-import { parseFolded, parseNotices, parseSvg } from './results.js';
+import { parseFolded, parseNotices, parseSvg, SamplingMiss } from './results.js';
 
 export * from './results.js';
 
@@ -46,7 +46,7 @@ const patched = new Map();
 
 class Skip extends Error {}
 
-/** Ends the scenario as skipped. */
+/** Ends the scenario as skipped. Under STRICT that fails the run: see tests/allowed-skips.txt. */
 export function skip(reason) {
 	throw new Skip(reason);
 }
@@ -63,6 +63,11 @@ export function isPatched(perf) {
 		patched.set(perf, /^\s*so\s/im.test(`${stdout}${stderr}`));
 	}
 	return patched.get(perf);
+}
+
+/** Skips on a stock perf, but never on one that was built to have our patch. */
+export function needPatchedPerf() {
+	if (!process.env.PERF_PATCHED && !isPatched(PERF)) skip('this perf is not patched');
 }
 
 /** A string or a Buffer as a value in a script for synth. */
@@ -301,7 +306,7 @@ export class Sandbox {
 	}
 }
 
-/** Returns why it failed, if it did so on a live recording and @mayRepeat. */
+/** Throws any failure, but if @mayRepeat returns the miss of a bound on a live recording. */
 async function attempt(body, t, mayRepeat) {
 	const box = new Sandbox();
 	try {
@@ -309,7 +314,7 @@ async function attempt(body, t, mayRepeat) {
 		await body(box, t);
 	} catch (error) {
 		if (error instanceof Skip) t.skip(error.message);
-		else if (mayRepeat && box.sampled) return error;
+		else if (mayRepeat && box.sampled && error instanceof SamplingMiss) return error;
 		else throw error;
 	} finally {
 		if (process.env.KEEP) t.diagnostic(`kept ${box.dir}`);
@@ -320,8 +325,8 @@ async function attempt(body, t, mayRepeat) {
 
 /**
  * A test whose body gets a Sandbox and the test's context, and may call skip(). Where a timer's
- * samples fall is chance, so one that records gets a second recording, unless ONCE is set. Its
- * first failure is printed.
+ * samples fall is chance, so one that records and then fails in assertLikely() or assertMost() gets
+ * a second recording, unless ONCE is set. The first miss is printed. Nothing else is repeated.
  */
 export function scenario(name, body) {
 	test(name, async (t) => {

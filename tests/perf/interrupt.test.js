@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FOLDED, shellWords, SMALL, small, smallApp } from './fixtures.js';
-import { parseFolded, scenario, total } from './harness.js';
+import { assertLikely, parseFolded, scenario, total } from './harness.js';
 
 const COUNTS = [...FOLDED, '--weight=samples'];
 
@@ -75,7 +75,7 @@ scenario(
 		const { status, stdout, stderr } = await run.done;
 		assert.equal(status, 0, stderr);
 		const stacks = parseFolded(stdout);
-		assert.ok(total(stacks, /;until_stopped;work$/) > 0);
 		assert.equal(total(stacks), box.sampleCount('saved'));
+		assertLikely(total(stacks, /;until_stopped;work$/) > 0, stdout);
 	},
 );

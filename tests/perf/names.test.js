@@ -2,7 +2,7 @@
 // Names arrive whole, and stay text.
 import assert from 'node:assert/strict';
 import { FOLDED, small, smallApp, unusedPid } from './fixtures.js';
-import { assertMost, need, scenario, total, word, xpath } from './harness.js';
+import { assertLikely, assertMost, need, scenario, total, word, xpath } from './harness.js';
 
 const names = (boxes) => boxes.map(({ name }) => name).sort();
 
@@ -23,7 +23,7 @@ scenario('C++ names are whole', (box) => {
 			'handle::operator->',
 			'(anonymous namespace)::parse',
 		])
-			assert.ok(
+			assertLikely(
 				stacks.some((stack) => stack.endsWith(`;main;${name}`)),
 				`${name}: ${stacks}`,
 			);

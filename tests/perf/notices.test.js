@@ -2,7 +2,15 @@
 // The graph explains its own flaws: each notice has a share, a cause and a remedy.
 import assert from 'node:assert/strict';
 import { DWARF, FOLDED, SMALL, small, smallApp, unusedPid } from './fixtures.js';
-import { assertNoNotice, assertNotice, COMMAND, parseFolded, scenario, total } from './harness.js';
+import {
+	assertLikely,
+	assertNoNotice,
+	assertNotice,
+	COMMAND,
+	parseFolded,
+	scenario,
+	total,
+} from './harness.js';
 
 const COUNTS = [...FOLDED, '--weight=samples'];
 
@@ -94,7 +102,7 @@ scenario('no-call-graph', (box) => {
 scenario('frame-pointers', (box) => {
 	const data = box.record([box.compile('tree.c', ['-fomit-frame-pointer'])]);
 	const notice = assertNotice(box.flameOk(data), null, /-fno-omit-frame-pointer/, /dwarf/);
-	assert.ok(notice.share > 80, notice.text);
+	assertLikely(notice.share > 80, notice.text);
 });
 
 scenario('symbols: the heaviest image is named first, and its samples stay', (box) => {
@@ -113,12 +121,13 @@ scenario('symbols: the heaviest image is named first, and its samples stay', (bo
 
 scenario('symbols: a stripped program', (box) => {
 	const result = box.flameOk(box.record([box.compile('tree.c', ['-s'])]));
-	assert.ok(assertNotice(result, null, /symbol/, /\btree\b/).share > 80);
+	assertLikely(assertNotice(result, null, /symbol/, /\btree\b/).share > 80, result.stderr);
 });
 
 scenario('debug-info: unless inlined frames are not wanted', (box) => {
 	const data = box.record([box.compile('tree.c', ['-g0'])]);
-	assert.ok(assertNotice(box.flameOk(data), null, /debug info/, /\btree\b/).share > 80);
+	const notice = assertNotice(box.flameOk(data), null, /debug info/, /\btree\b/);
+	assertLikely(notice.share > 80, notice.text);
 	assertNoNotice(box.flameOk(data, ['--no-inline']), /debug info/);
 });
 

@@ -2,7 +2,7 @@
 // What patches/ changes in perf, and what it leaves alone, as seen by the filter in probe.c.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { BUILD, isPatched, need, PERF, scenario, skip } from './harness.js';
+import { BUILD, need, needPatchedPerf, PERF, scenario } from './harness.js';
 
 const PROBE = `${BUILD}/probe.so`;
 const RAN = 'start\nstop after 3\n';
@@ -27,7 +27,7 @@ function anyPerf(name, body) {
 
 function patchedPerf(name, body) {
 	anyPerf(name, (script, box) => {
-		if (!process.env.PERF_PATCHED && !isPatched(PERF)) skip('this perf is not patched');
+		needPatchedPerf();
 		body(script, box);
 	});
 }

@@ -3,7 +3,16 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { DWARF, FOLDED } from './fixtures.js';
-import { assertMost, assertNotice, parseFolded, PERF, scenario, skip, total } from './harness.js';
+import {
+	assertLikely,
+	assertMost,
+	assertNotice,
+	parseFolded,
+	PERF,
+	scenario,
+	skip,
+	total,
+} from './harness.js';
 
 const WHOLE = /^tree;_start;.*;main;render;layout;measure;draw$/;
 
@@ -59,7 +68,7 @@ for (const flags of [[], ['-z'], ['--threads']]) {
 			(sum, [, count]) => sum + Number(count),
 			0,
 		);
-		if (!lost) skip('perf saw no loss');
+		assertLikely(lost, 'perf saw no loss');
 
 		const result = box.flameOk(data, [...FOLDED, '--weight=samples']);
 		const kept = total(parseFolded(result.stdout));

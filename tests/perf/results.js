@@ -22,14 +22,26 @@ export function total(stacks, pattern = /^/) {
 	);
 }
 
-/** That some stack matches @among, and that at least @share of their weight matches @pattern. */
+/** The one kind of failure that scenario() repeats. */
+export class SamplingMiss extends assert.AssertionError {}
+
+/**
+ * A statistical bound, which depends on where a timer's samples fall: a share, or that a function
+ * was sampled at all. Never use it for a status, a format or a value that is exact.
+ */
+export function assertLikely(holds, message) {
+	if (!holds) throw new SamplingMiss({ message, stackStartFn: assertLikely });
+}
+
+/** Statistical: some stack matches @among, and at least @share of their weight matches @pattern. */
 export function assertMost(stacks, among, pattern, share = 1) {
 	const chosen = Object.fromEntries(
 		Object.entries(stacks).filter(([stack]) => among.test(stack)),
 	);
 	const show = (some) => JSON.stringify(some, null, 1).slice(0, 4000);
-	assert.ok(total(chosen) > 0, `no stack matches ${among}: ${show(stacks)}`);
-	assert.ok(
+	assert.ok(total(stacks) > 0, 'there are no stacks');
+	assertLikely(total(chosen) > 0, `no stack matches ${among}: ${show(stacks)}`);
+	assertLikely(
 		total(chosen, pattern) >= share * total(chosen),
 		`too few match ${pattern}: ${show(chosen)}`,
 	);

@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { DWARF, FOLDED } from './fixtures.js';
 import {
+	assertLikely,
 	assertMost,
 	assertNoNotice,
 	assertNotice,
@@ -213,7 +214,7 @@ scenario('frame pointers: recursion that the kernel cut is under [truncated]', (
 	const result = box.flameOk(data, FOLDED);
 	if (/;main;recursion;.*work/.test(result.stdout)) skip('this kernel keeps 1,000 frames');
 	assertMost(parseFolded(result.stdout), /;work$/, /^edges;\[truncated\](;descend)+;work$/);
-	assert.ok(assertNotice(result, null, /perf_event_max_stack/).share > 50);
+	assertLikely(assertNotice(result, null, /perf_event_max_stack/).share > 50, result.stderr);
 });
 
 scenario('no call graph: a graph of thread and function, and a hint', (box) => {

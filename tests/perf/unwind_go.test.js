@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-import assert from 'node:assert/strict';
-import { assertMost, need, scenario, total } from './harness.js';
+import { assertLikely, assertMost, need, scenario, total } from './harness.js';
 
 scenario('Go: stacks on the thread\'s own stack are whole, though its CFI goes on', (box) => {
 	need('go');
@@ -19,5 +18,5 @@ scenario('Go: stacks on the thread\'s own stack are whole, though its CFI goes o
 
 	assertMost(stacks, /;runtime\.gcDrain/, /^app;runtime\.systemstack/, 0.9);
 	assertMost(stacks, /time\.now|nanotime1/, /^app;(time\.now|runtime\.nanotime1)/, 0.9);
-	assert.ok(total(stacks, /\[truncated\]/) < total(stacks) / 10);
+	assertLikely(total(stacks, /\[truncated\]/) < total(stacks) / 10, JSON.stringify(stacks));
 });

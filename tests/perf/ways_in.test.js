@@ -2,35 +2,16 @@
 // One flame.so, however perf loads it and however the recording arrives.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import path from 'node:path';
 import { DWARF, FOLDED, shellWords, SMALL, small, smallApp } from './fixtures.js';
-import {
-	assertMost,
-	BUILD,
-	FLAME,
-	isPatched,
-	need,
-	parseFolded,
-	PERF,
-	scenario,
-	skip,
-	total,
-} from './harness.js';
-
-function patchedPerf() {
-	return (
-		[PERF, path.join(BUILD, 'perf/perf')].find(isPatched) ??
-		skip('no patched perf: run make perf')
-	);
-}
+import { assertMost, FLAME, need, needPatchedPerf, parseFolded, PERF, scenario, total } from './harness.js';
 
 scenario('-s and --dlfilter give the same bytes', (box) => {
-	const perf = patchedPerf();
+	needPatchedPerf();
 	const tree = box.compile('tree.c');
 	for (const data of [small(box), box.record([tree]), box.record([tree], DWARF)]) {
 		for (const args of [[], FOLDED]) {
-			const script = box.flameOk(data, args, { perf, way: '-s' });
-			const filter = box.flameOk(data, args, { perf, way: '--dlfilter' });
+			const script = box.flameOk(data, args, { way: '-s' });
+			const filter = box.flameOk(data, args, { way: '--dlfilter' });
 			assert.match(script.stdout, /render/);
 			assert.equal(script.stdout, filter.stdout);
 			assert.equal(script.stderr, filter.stderr);
@@ -39,21 +20,19 @@ scenario('-s and --dlfilter give the same bytes', (box) => {
 });
 
 scenario('stock and patched perf give the same bytes', (box) => {
-	const [perf, stock] = [patchedPerf(), process.env.STOCK_PERF || 'perf'];
+	needPatchedPerf();
+	const stock = process.env.STOCK_PERF || 'perf';
 	need(stock);
 	const data = small(box);
-	assert.equal(
-		box.flameOk(data, [], { perf }).stdout,
-		box.flameOk(data, [], { perf: stock }).stdout,
-	);
+	assert.equal(box.flameOk(data).stdout, box.flameOk(data, [], { perf: stock }).stdout);
 });
 
 scenario('the literal perf script -s flame.so reads perf.data and draws', (box) => {
-	const perf = patchedPerf();
+	needPatchedPerf();
 	small(box, { name: 'perf.data' });
 	fs.symlinkSync(FLAME, box.path('flame.so'));
 	assert.match(
-		box.output([perf, 'script', '-s', 'flame.so']),
+		box.output([PERF, 'script', '-s', 'flame.so']),
 		/<title>all \(100 samples, 100%\)/,
 	);
 });
