@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Replaces the static picture with the viewer, or leaves it and says why.
-import { App } from './app.js';
-import { bindKeys } from './bindings.js';
-import { PROFILE_ELEMENT_ID, decodeProfile } from './decode.js';
-import { html, part, setAttributes, svg } from './dom.js';
-import { handleKey } from './keys.js';
-import { model, updateModel } from './model.js';
-import { readPicture } from './picture.js';
-import { closePopup, closePopupOutside } from './popup.js';
-import { onStateChange, openingState } from './state.js';
-import { mirrorStateInUrl } from './url.js';
+import { App } from './ui/app.js';
+import { bindKeys } from './ui/bindings.js';
+import { PROFILE_ELEMENT_ID, decodeProfile } from './data/decode.js';
+import { html, part, setAttributes, svg } from './ui/dom.js';
+import { handleKey } from './ui/keys.js';
+import { model, updateModel } from './data/model.js';
+import { readPicture } from './graph/picture.js';
+import { closePopup, closePopupOutside } from './ui/popup.js';
+import { onStateChange, openingState } from './data/state.js';
+import { mirrorStateInUrl } from './ui/url.js';
 
 async function startViewer() {
 	const page = document.documentElement;

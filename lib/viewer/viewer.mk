@@ -3,8 +3,9 @@
 # comes last, may use another module's while it loads.
 AWK ?= awk
 VIEWER := $(O)/lib/viewer
-VIEWER_MODULES := $(filter-out %/opener.js %/loader.js %/main.js,\
-	$(sort $(wildcard lib/viewer/*.js))) lib/viewer/main.js
+VIEWER_MODULES := $(sort $(wildcard lib/viewer/*/*.js)) lib/viewer/main.js
+# Of two rules that are equally specific, the later wins.
+VIEWER_STYLES := $(addprefix lib/viewer/,ui/popup.css time/time.css ui/page.css graph/graph.css)
 
 viewer_join = LC_ALL=C $(AWK) -f $< $(filter-out $<,$^)
 viewer_quote = LC_ALL=C sed 's/[\\"?]/\\&/g; s/.*/"&\\n"/'
@@ -15,7 +16,7 @@ $(VIEWER)/script.js: lib/viewer/join.awk $(VIEWER_MODULES)
 
 $(VIEWER)/opener.txt: lib/viewer/join.awk lib/viewer/opener.js
 $(VIEWER)/loader.txt: lib/viewer/join.awk lib/viewer/loader.js
-$(VIEWER)/style.txt: lib/viewer/join.awk $(sort $(wildcard lib/viewer/*.css))
+$(VIEWER)/style.txt: lib/viewer/join.awk $(VIEWER_STYLES)
 $(VIEWER)/opener.txt $(VIEWER)/loader.txt $(VIEWER)/style.txt:
 	$(call say,JOIN,$@)mkdir -p $(@D) && $(viewer_join) > $@
 

@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { deflateSync } from 'node:zlib';
 
-import { decodeProfile } from '../../lib/viewer/decode.js';
+import { decodeProfile } from '../../lib/viewer/data/decode.js';
 import { base64OfSvg } from './embedded.js';
 
 const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url), 'utf8');

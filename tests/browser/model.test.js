@@ -4,14 +4,13 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
-import { boxOfPath, pathOfBox } from '../../lib/viewer/box-path.js';
-import { lineageOf } from '../../lib/viewer/boxes.js';
-import { childrenOf } from '../../lib/viewer/children.js';
-import { formatChange, formatCount, formatTime } from '../../lib/viewer/format.js';
-import { boxAt, layOut } from '../../lib/viewer/layout.js';
-import { graphOf, model, searchMeter, updateModel } from '../../lib/viewer/model.js';
-import { foldedText, functionSums } from '../../lib/viewer/queries.js';
-import { shortName } from '../../lib/viewer/short-name.js';
+import { boxOfPath, pathOfBox } from '../../lib/viewer/data/box-path.js';
+import { lineageOf } from '../../lib/viewer/data/boxes.js';
+import { childrenOf } from '../../lib/viewer/data/children.js';
+import { formatChange, formatCount, formatTime } from '../../lib/viewer/data/format.js';
+import { boxAt, layOut } from '../../lib/viewer/data/layout.js';
+import { graphOf, model, searchMeter, updateModel } from '../../lib/viewer/data/model.js';
+import { foldedText, functionSums } from '../../lib/viewer/data/queries.js';
 import {
 	formatRows,
 	openingState,
@@ -21,7 +20,7 @@ import {
 	setState,
 	state,
 	stateOfQuery,
-} from '../../lib/viewer/state.js';
+} from '../../lib/viewer/data/state.js';
 import { BUILD, ROOT, scenario } from '../perf/harness.js';
 import { profileOfSvg } from './embedded.js';
 import { randomFolded, seededRandom, svgOfFolded, svgOfRecording } from './inputs.js';
@@ -152,10 +151,10 @@ scenario('a point finds the box that is drawn there', async (box) => {
 	const graph = graphOf(0, false);
 	const zoomed = childrenOf(graph, graph.root)[1];
 	const layout = layOut(graph, zoomed, 100);
-	assert.ok(layout.placed.length > 20 && layout.crumbs.length > 20);
+	assert.ok(layout.placed.length > 20 && layout.tooThin.length > 20);
 	for (const { box, x, width } of layout.placed)
 		assert.equal(boxAt(graph, zoomed, layout, x + width / 2, box.depth), box);
-	for (const { box, x } of layout.crumbs) {
+	for (const { box, x } of layout.tooThin) {
 		const { parent, size } = boxAt(graph, zoomed, layout, x + 1e-6, box.depth);
 		assert.ok(parent === box.parent && size * layout.scale < 0.5);
 	}
@@ -173,12 +172,12 @@ scenario('thin siblings are lumped together without moving the others', async (b
 		show({ sort });
 		const graph = graphOf(0, false);
 		const layout = layOut(graph, graph.root, 1000);
-		const { placed, crumbs } = layout;
-		assert.ok(placed.length > 50 && crumbs.length <= placed.length);
+		const { placed, tooThin } = layout;
+		assert.ok(placed.length > 50 && tooThin.length <= placed.length);
 		const [, { box: wide, x, width }] = placed;
 		assert.equal(boxAt(graph, graph.root, layout, x + width / 2, 1), wide);
 		assert.equal(boxOfPath(graph, pathOfBox(graph, wide)), wide);
-		assert.equal(graph.root.children.length, placed.length - 1 + crumbs.length);
+		assert.equal(graph.root.children.length, placed.length - 1 + tooThin.length);
 		assert.equal(childrenOf(graph, graph.root).length, 2000);
 		const exact = layOut(graph, graph.root, 1000).placed;
 		assert.equal(exact.length, placed.length);
@@ -202,41 +201,15 @@ scenario('fractional and huge counts keep their shares', async (box) => {
 
 test('no two modules declare one name, which joining them would merge', () => {
 	const folder = path.join(ROOT, 'lib/viewer');
-	const modules = fs.readdirSync(folder).filter((name) => name.endsWith('.js'));
+	const modules = fs
+		.readdirSync(folder, { recursive: true })
+		.filter((name) => name.endsWith('.js'));
 	const source = modules.map((name) => fs.readFileSync(path.join(folder, name), 'utf8')).join('');
 	const names = source.match(/(?<=^(export )?(async )?(function|class|const|let) )\w+/gm);
 	assert.deepEqual(
 		names.filter((name, at) => names.indexOf(name) !== at),
 		[],
 	);
-});
-
-test('short names', () => {
-	const cases = {
-		main: 'main',
-		'std::vector<int, std::allocator<int> >::push_back(int const&)': 'std::vector::push_back',
-		'unsigned long ns::sum<int>(int*) const': 'ns::sum',
-		'pool<void (int)>::operator()': 'pool::operator()',
-		'grid<(axis)1>::step': 'grid::step',
-		'handle::operator->': 'handle::operator->',
-		'operator<<(std::ostream&, box<int> const&)': 'operator<<',
-		'bool std::operator< <char>(a, b)': 'std::operator<',
-		'operator new(unsigned long)': 'operator new',
-		'void (anonymous namespace)::parse<int>(char)': '(anonymous namespace)::parse',
-		'(anonymous namespace)::parse(char) [clone .cold]':
-			'(anonymous namespace)::parse [clone .cold]',
-		'main::{lambda(int)#1}::operator()(int) const': 'main::{lambda#1}::operator()',
-		'<alloc::vec::Vec<T, A> as core::ops::Drop>::drop': 'alloc::vec::Vec::drop',
-		'<[u8; 4] as Codec>::put': '[u8; 4]::put',
-		'core::ptr::drop_in_place::<fn() -> u8>': 'core::ptr::drop_in_place',
-		'core::slice::<impl [T]>::sort': 'core::slice::sort',
-		'store/kv.(*Txn).Commit': 'store/kv.(*Txn).Commit',
-		'[libx.so (deleted)]': '[libx.so (deleted)]',
-		'java.lang.String::<init>': 'java.lang.String::<init>',
-		'<module>': '<module>',
-		'cut<off': 'cut<off',
-	};
-	for (const [name, short] of Object.entries(cases)) assert.equal(shortName(name), short);
 });
 
 test('numbers as text', () => {

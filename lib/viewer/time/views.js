@@ -1,0 +1,279 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// The time views above the graph: choosing one, its controls and its keys.
+import { button, div, html, refill, span } from '../ui/dom.js';
+import { formatShare, formatTime } from '../data/format.js';
+import { addKey, nextOf } from '../ui/keys.js';
+import { markedTotals, model, remember } from '../data/model.js';
+import { rowHeight } from '../graph/paint.js';
+import { chooser } from '../ui/popup.js';
+import { setState, state } from '../data/state.js';
+import { RULER_HEIGHT, TimeCanvas } from './canvas.js';
+import { chartPieces, chartThreads, drawChart } from './chart.js';
+import { HEAT_HEIGHT, drawHeat } from './heat.js';
+import { TimePointer } from './pointer.js';
+import {
+	hasTimeViews,
+	intervalText,
+	moveInterval,
+	parseInterval,
+	timeAxis,
+} from '../data/timeline.js';
+import { STRIP_BOTTOM, TRACK_HEIGHT, drawTracks, listedTracks, threadLabel } from './tracks.js';
+
+const MOST_LISTED_THREADS = 300;
+
+/** @param {Uint32Array | Float64Array} counts */
+function sumOfCounts(counts) {
+	let sum = 0;
+	for (let at = 0; at < counts.length; at++) sum += counts[at];
+	return sum;
+}
+
+export class TimeViews {
+	canvas = new TimeCanvas();
+	bar = div('row');
+	/** As high as all rows; the canvas sticks to the part of it that is in view. */
+	sheet = div('', this.canvas.element);
+	scroller = html('div', { class: 'sheet', onscroll: () => this.draw() }, this.sheet);
+	element = html('section', { id: 'time', 'aria-label': 'Time' }, this.bar, this.scroller);
+	/** @type {import('./canvas.js').TimeArea[]} */
+	areas = [];
+	end = timeAxis(model.profile).end;
+	untimed = model.profile.timeline.untimed;
+	mode = '';
+	isChart = false;
+
+	constructor() {
+		new TimePointer(this);
+		new ResizeObserver(() => this.resized()).observe(this.scroller);
+	}
+
+	/** The values of state.time that there is something to show for, and their labels. */
+	modes() {
+		const chart = ['chart', 'Flame chart'];
+		if (this.untimed) return [['', 'Merged'], chart];
+		const hasCpus = remember('has cpus', [model.profile], () =>
+			model.profile.timeline.cpu.some((cpu) => cpu >= 0),
+		);
+		return [
+			['', 'Activity'],
+			['threads', 'By thread'],
+			...(hasCpus ? [['cpus', 'By CPU']] : []),
+			['heat', 'Heat map'],
+			chart,
+		];
+	}
+
+	/** @param {string} time */
+	choose(time) {
+		this.scroller.scrollTop = 0;
+		setState(time === 'chart' ? { time, view: '' } : { time });
+	}
+
+	/** The chart shows the range itself, so that the graph then folds what was seen in it. */
+	zoomKey() {
+		return this.isChart && !this.untimed ? 'range' : 'window';
+	}
+
+	/** @returns {import('../data/timeline.js').Interval} */
+	shown() {
+		return parseInterval(state[this.zoomKey()]) ?? [0, this.end];
+	}
+
+	/** @param {import('../data/timeline.js').Interval} interval */
+	zoomPatch(interval, key = this.zoomKey()) {
+		const length = interval[1] - interval[0];
+		return { [key]: length < this.end ? intervalText(interval, length / 5000) : '' };
+	}
+
+	clearRange() {
+		setState({ range: '', versus: state.versus === 'rest' ? '' : state.versus });
+	}
+
+	compareWithRest() {
+		if (state.range)
+			setState({ versus: state.versus === 'rest' ? '' : 'rest', ...this.leaveChart() });
+	}
+
+	pinBaseline() {
+		if (state.range) setState({ versus: state.range, range: '', ...this.leaveChart() });
+	}
+
+	leaveChart() {
+		return this.isChart ? { time: '' } : {};
+	}
+
+	bindKeys() {
+		/** @param {number} lengths @param {number} factor */
+		const move = (lengths, factor) => {
+			const key = this.untimed ? 'window' : 'range';
+			const whole = parseInterval(state[key]);
+			const [from, to] = whole ?? this.shown();
+			// From no range, a step takes the first tenth or the last.
+			const moved =
+				!whole && lengths
+					? moveInterval([from, to], this.end, 0, 0.1, lengths > 0 ? from : to)
+					: moveInterval([from, to], this.end, lengths * (to - from), factor);
+			setState(this.zoomPatch(moved, key), !!whole);
+		};
+		const modes = this.modes().map(([mode]) => mode);
+
+		addKey('T', 'Next time view', () => this.choose(nextOf(modes, state.time)));
+		addKey('+ -', 'Narrow, widen the range', (key) => move(0, key === '+' ? 0.5 : 2));
+		addKey('[ ] { }', 'Move it a little, a length', (key) =>
+			move([-0.2, 0.2, -1, 1]['[]{}'.indexOf(key)], 1),
+		);
+		addKey('\\', 'The whole recording', () => setState({ range: '', versus: '', window: '' }));
+		addKey('r', 'Compare it with the rest', () => this.compareWithRest());
+		addKey('p', 'Pin it as the baseline', () => this.pinBaseline());
+		addKey('< >', 'Chart another thread', (key) => {
+			const { threads, thread } = chartThreads();
+			setState({
+				time: 'chart',
+				view: '',
+				track: `${nextOf(threads, thread, key === '>' ? 1 : -1) ?? ''}`,
+			});
+		});
+	}
+
+	/** What a reader must know of a timeline that is not exact, or that lacks samples. */
+	caveats() {
+		const { timeline, totals } = model.profile;
+		const [timed, all] = remember('timed', [timeline], () =>
+			[timeline.count, totals.count].map(sumOfCounts),
+		);
+		const title =
+			'Ranges are estimates; the whole is exact. A larger --timeline makes it finer.';
+		const coarse = this.untimed
+			? 'Coarse'
+			: `Coarse: ${formatTime(2 ** timeline.shift)} slices`;
+		return [
+			timeline.shift > 0 && html('span', { class: 'caveat', title }, coarse),
+			timed < all &&
+				span('caveat', `Only ${formatShare(timed, all, 1)} of samples have times`),
+		];
+	}
+
+	hint() {
+		const range = parseInterval(state.range);
+		if (this.isChart) return 'Scroll to zoom, drag to pan, click a frame to fit it';
+		if (this.untimed) return '';
+		if (range) return `${formatTime(range[1] - range[0])} from ${state.range.split('-')[0]} s`;
+		return state.versus
+			? 'Drag the range to compare with the baseline'
+			: 'Drag to see a range of time';
+	}
+
+	legend() {
+		/** @param {string} colour @param {string} text */
+		const entry = (colour, text) =>
+			span(
+				'key muted',
+				html('span', { class: 'swatch', style: `background:var(--${colour})` }),
+				text,
+			);
+		const { matches, symbols, selected } = model;
+		const hasSpans = remember('has spans', [model.profile], () =>
+			timeAxis(model.profile).off.includes(1),
+		);
+		return this.untimed
+			? []
+			: [
+					markedTotals() && entry('match', matches ? 'matches' : symbols.name[selected]),
+					hasSpans && this.mode !== 'heat' && entry('idle', 'off CPU'),
+				];
+	}
+
+	threadChooser() {
+		const { threads, thread } = chartThreads();
+		const listed = threads.filter((other, at) => at < MOST_LISTED_THREADS || other === thread);
+		const choose = (/** @type {number} */ at) => setState({ track: `${listed[at]}` });
+		return (
+			!this.untimed &&
+			chooser('Thread', listed.map(threadLabel), listed.indexOf(thread), choose)
+		);
+	}
+
+	update() {
+		const modes = this.modes();
+		const isKnown = modes.some(([mode]) => mode === state.time);
+		this.mode = isKnown && !(state.time === 'chart' && state.view) ? state.time : '';
+		this.isChart = this.mode === 'chart';
+		const tabs = modes.map(([mode, label]) =>
+			button(label, 'Next view: T', () => this.choose(mode), {
+				'aria-pressed': mode === this.mode,
+			}),
+		);
+		const hasRange = !this.untimed && !!parseInterval(state.range);
+		const zoomKey = this.zoomKey();
+		refill(
+			this.bar,
+			div('tabs', ...tabs),
+			this.isChart && this.threadChooser(),
+			span('hint muted', this.hint()),
+			...this.legend(),
+			...this.caveats(),
+			hasRange &&
+				state.versus !== 'rest' &&
+				button('Compare with the rest', 'What was different? (r)', () =>
+					this.compareWithRest(),
+				),
+			hasRange &&
+				button('Pin as baseline', 'Then drag another range (p)', () => this.pinBaseline()),
+			hasRange &&
+				!this.isChart &&
+				state.window !== state.range &&
+				button('Zoom in', 'Or Ctrl and the wheel', () => setState({ window: state.range })),
+			state[zoomKey] &&
+				button('Zoom out', 'To the whole recording', () => setState({ [zoomKey]: '' })),
+		);
+		this.element.classList.toggle('fills', this.isChart);
+		this.draw();
+	}
+
+	resized() {
+		const { clientWidth, clientHeight } = this.scroller;
+		// In the next frame, since drawing may change the size again.
+		if (clientWidth !== this.canvas.width || clientHeight !== this.canvas.height)
+			requestAnimationFrame(() => this.draw());
+	}
+
+	draw() {
+		const { canvas, scroller, mode, end, untimed } = this;
+		const ids = mode === 'threads' || mode === 'cpus' ? listedTracks(mode === 'cpus') : [];
+		const chartTop = untimed ? 4 : STRIP_BOTTOM + RULER_HEIGHT + 6;
+		let height = untimed ? 0 : STRIP_BOTTOM + ids.length * TRACK_HEIGHT + 6;
+		if (mode === 'heat') height = HEAT_HEIGHT;
+		if (this.isChart) height = chartTop + chartPieces().rows * rowHeight() + 6;
+		this.sheet.style.height = `${height}px`;
+		canvas.clear(
+			scroller.clientWidth,
+			this.isChart
+				? scroller.clientHeight
+				: Math.min(height, scroller.clientHeight || height),
+		);
+
+		const { scrollTop } = scroller;
+		const zoom = (/** @type {import('../data/timeline.js').Interval} */ interval) =>
+			setState(this.zoomPatch(interval));
+		const charts = this.isChart
+			? [drawChart(canvas, this.shown(), chartTop, scrollTop, zoom)]
+			: [];
+		let plots = mode === 'heat' ? [drawHeat(canvas, this.shown())] : [];
+		if (mode !== 'heat' && !untimed)
+			plots = drawTracks(
+				canvas,
+				this.isChart ? [0, end] : this.shown(),
+				ids,
+				mode === 'cpus',
+				scrollTop,
+			);
+		if (plots.length)
+			canvas.mark(plots[0], parseInterval(state.range), parseInterval(state.versus));
+		this.areas = [...plots, ...charts];
+	}
+}
+
+export function createTimeViews() {
+	return hasTimeViews(model.profile) ? new TimeViews() : null;
+}
