@@ -13,40 +13,35 @@
 /* clang-format off */
 #define HEADING(text) { .type = OPTION_HEADING, .help = text }
 
-/* Decides what the result looks like. */
-#define RESULT(name, letter, argument, type, field, flags, help) \
-	{ name, argument, help, AT(field), OPTION_##type, ROUTE_RESULT, flags, letter }
+/* Is for whichever of the two programs the user runs. */
+#define OPTION(name, letter, argument, type, field, flags, help) \
+	{ name, argument, help, AT(field), OPTION_##type, flags, letter }
 
-/* Decides what is kept of each sample, too. */
 #define SAMPLES(name, argument, type, field, flags, help) \
-	{ name, argument, help, AT(field), OPTION_##type, ROUTE_SAMPLES, flags, 0 }
-
-/* Is never passed on. */
-#define LOCAL(name, letter, argument, type, field, flags, help) \
-	{ name, argument, help, AT(field), OPTION_##type, ROUTE_NONE, flags, letter }
+	OPTION(name, 0, argument, type, field, OPTION_SAMPLES | (flags), help)
 
 #define COMMAND(name, letter, argument, type, field, flags, help) \
-	LOCAL(name, letter, argument, type, command.field, OPTION_COMMAND | (flags), help)
+	OPTION(name, letter, argument, type, command.field, OPTION_COMMAND | (flags), help)
 
 #define PERF(name, letter, argument, type, field, help) \
-	{ name, argument, help, AT(command.field), OPTION_##type, ROUTE_PERF, OPTION_COMMAND, letter }
+	COMMAND(name, letter, argument, type, field, OPTION_PERF, help)
 
 #define PICTURE(name, argument, type, field, flags, help) \
-	RESULT(name, 0, argument, type, picture.field, STORED | (flags), help)
+	OPTION(name, 0, argument, type, picture.field, STORED | (flags), help)
 
 #define FILTER(name, argument, type, field, flags, help) \
-	RESULT(name, 0, argument, type, filter.field, flags, help)
+	OPTION(name, 0, argument, type, filter.field, flags, help)
 
 /* Keeps the scripts written for another tool working. */
 #define FOREIGN(name, letter, argument, type, help) \
-	{ name, argument, help, 0, OPTION_##type, ROUTE_NONE, HIDDEN, letter }
+	{ name, argument, help, 0, OPTION_##type, HIDDEN, letter }
 
 #define PALETTES "kind|hot|mem|io|wakeup|chain|java|js|perl|python|rust|" \
 		 "red|green|blue|aqua|yellow|purple|orange"
 
 const struct option_row option_rows[] = {
 	HEADING("Record"),
-	COMMAND("pid", 'p', "PID,...", IDS, pids, MAIN, "record running processes; with an input, keep only them"),
+	COMMAND("pid", 'p', "PID,...", IDS, selection.pids, MAIN, "record running processes; with an input, keep only them"),
 	COMMAND("all-cpus", 'a', NULL, FLAG, all_cpus, MAIN, "record the whole system"),
 	COMMAND("duration", 'd', "TIME", SECONDS, duration, MAIN, "stop after so many seconds, not at Ctrl-C"),
 	COMMAND("freq", 'F', "HZ", TEXT, frequency, MAIN, "samples a second (997)"),
@@ -59,25 +54,25 @@ const struct option_row option_rows[] = {
 
 	HEADING("Read"),
 	COMMAND("input", 'i', "FILE", LIST, inputs, 0, "a recording, folded text, perf script text or SVG"),
-	PERF("time", 0, "START,STOP", TEXT, time, "keep a range of time"),
-	COMMAND("comms", 'c', "NAME,...", TEXT, comms, 0, "keep the threads with these names"),
-	COMMAND("tid", 0, "TID,...", IDS, tids, 0, "keep these threads"),
-	PERF("cpu", 'C', "CPU,...", TEXT, cpus, "keep these CPUs"),
+	PERF("time", 0, "START,STOP", TEXT, selection.time, "keep a range of time"),
+	COMMAND("comms", 'c', "NAME,...", TEXT, selection.comms, 0, "keep the threads with these names"),
+	COMMAND("tid", 0, "TID,...", IDS, selection.tids, 0, "keep these threads"),
+	PERF("cpu", 'C', "CPU,...", TEXT, selection.cpus, "keep these CPUs"),
 	PERF("symfs", 0, "DIR", TEXT, symfs, "look for binaries under this directory"),
 	PERF("vmlinux", 'k', "FILE", TEXT, vmlinux, "the kernel's image"),
 	PERF("kallsyms", 0, "FILE", TEXT, kallsyms, "the kernel's symbols"),
 	PERF("force", 'f', NULL, FLAG, force, "read another user's recording"),
 
 	HEADING("Output"),
-	LOCAL("output", 'o', "FILE", TEXT, output, MAIN, "where to write; - is standard output"),
-	RESULT("format", 0, "FORMAT", FORMAT, format, MAIN, "the format, if not that of the output's extension"),
+	OPTION("output", 'o', "FILE", TEXT, output, MAIN, "where to write; - is standard output"),
+	OPTION("format", 0, "FORMAT", FORMAT, format, MAIN, "the format, if not that of the output's extension"),
 	COMMAND("open", 0, NULL, FLAG, open, MAIN, "open the result"),
-	RESULT("quiet", 'q', NULL, FLAG, quiet, 0, "print only errors"),
+	OPTION("quiet", 'q', NULL, FLAG, quiet, 0, "print only errors"),
 	COMMAND("verbose", 'v', NULL, FLAG, verbose, 0, "show the commands that are run"),
-	LOCAL("help", 'h', NULL, FLAG, help, 0, "show the options"),
-	LOCAL("version", 'V', NULL, FLAG, version, 0, "show the version"),
+	OPTION("help", 'h', NULL, FLAG, help, 0, "show the options"),
+	OPTION("version", 'V', NULL, FLAG, version, 0, "show the version"),
 	COMMAND("completions", 0, "bash|zsh", TEXT, completions, 0, "print completions for a shell"),
-	LOCAL("profile-only", 0, NULL, FLAG, profile_only, HIDDEN, "write only the embedded profile"),
+	OPTION("profile-only", 0, NULL, FLAG, profile_only, HIDDEN, "write only the embedded profile"),
 
 	HEADING("What counts"),
 	SAMPLES("off-cpu", NULL, FLAG, off_cpu, MAIN, "time spent waiting; --wall adds time spent running"),
@@ -90,9 +85,9 @@ const struct option_row option_rows[] = {
 	SAMPLES("no-inline", NULL, FLAG, view.no_inline, STORED, "leave out inlined frames"),
 	SAMPLES("srcline", NULL, FLAG, view.srcline, STORED, "add file and line"),
 	SAMPLES("addrs", NULL, FLAG, view.addrs, STORED, "show addresses that have no symbol"),
-	RESULT("kernel", 0, NULL, FLAG, mark_kernel, 0, "mark kernel frames in folded text"),
-	RESULT("jit", 0, NULL, FLAG, mark_jit, 0, "mark JIT frames in folded text"),
-	RESULT("all", 0, NULL, MARK_ALL, mark_kernel, 0, "mark kernel and JIT frames in folded text"),
+	OPTION("kernel", 0, NULL, FLAG, mark_kernel, 0, "mark kernel frames in folded text"),
+	OPTION("jit", 0, NULL, FLAG, mark_jit, 0, "mark JIT frames in folded text"),
+	OPTION("all", 0, NULL, MARK_ALL, mark_kernel, 0, "mark kernel and JIT frames in folded text"),
 
 	HEADING("Filters"),
 	FILTER("focus", "RE", LIST, focus, MAIN, "keep stacks with a match; --ignore drops them"),
@@ -121,7 +116,7 @@ const struct option_row option_rows[] = {
 	PICTURE("stroke-color", "COLOR", TEXT, stroke_color, 0, "the outline of frames"),
 	PICTURE("hash", NULL, FLAG, hash, 0, "give like names like colours"),
 	PICTURE("colordiffusion", NULL, FLAG, diffusion, 0, "make wider frames redder"),
-	RESULT("cp", 0, NULL, FLAG, picture.consistent, 0, "keep colours in ./palette.map"),
+	OPTION("cp", 0, NULL, FLAG, picture.consistent, 0, "keep colours in ./palette.map"),
 	PICTURE("fonttype", "FONT", TEXT, font_type, 0, "the font"),
 	PICTURE("fontsize", "SIZE", REAL, font_size, 0, "the size of the font"),
 	PICTURE("fontwidth", "RATIO", REAL, font_width, 0, "the width of a glyph over the font size"),
@@ -130,17 +125,17 @@ const struct option_row option_rows[] = {
 	PICTURE("nametype", "TEXT", TEXT, name_type, 0, "the word for a frame"),
 	PICTURE("factor", "NUMBER", REAL, factor, 0, "multiply the counts shown"),
 	PICTURE("total", "NUMBER", REAL, total, 0, "the count that fills the width"),
-	RESULT("nameattr", 0, "FILE", TEXT, picture.name_attributes, 0, "titles and links for functions"),
-	RESULT("static", 0, NULL, FLAG, picture.is_static, 0, "no script and no embedded profile"),
+	OPTION("nameattr", 0, "FILE", TEXT, picture.name_attributes, 0, "titles and links for functions"),
+	OPTION("static", 0, NULL, FLAG, picture.is_static, 0, "no script and no embedded profile"),
 
 	HEADING("Time"),
 	SAMPLES("flamechart", NULL, FLAG, picture.flamechart, STORED, "draw in time order"),
 	SAMPLES("timeline", "ENTRIES", COUNT, timeline, 0, "the budget of the timeline; 0 for none"),
 
 	HEADING("Compare"),
-	RESULT("diff", 0, "FILE", TEXT, diff.baseline, MAIN, "show what changed since this profile"),
-	RESULT("no-normalize", 0, NULL, FLAG, view.no_normalize, STORED, "do not scale the totals to each other"),
-	RESULT("strip-hex", 's', NULL, FLAG, diff.strip_hex, 0, "ignore hex numbers in names"),
+	OPTION("diff", 0, "FILE", TEXT, diff.baseline, MAIN, "show what changed since this profile"),
+	OPTION("no-normalize", 0, NULL, FLAG, view.no_normalize, STORED, "do not scale the totals to each other"),
+	OPTION("strip-hex", 's', NULL, FLAG, diff.strip_hex, 0, "ignore hex numbers in names"),
 	PICTURE("negate", NULL, FLAG, negate, 0, "swap red and blue"),
 
 	FOREIGN("color", 0, NULL, ALIAS, "colors"),
@@ -155,7 +150,7 @@ const struct option_row option_rows[] = {
 	FOREIGN("no-sort", 0, NULL, NEEDLESS, "input may be in any order"),
 	FOREIGN("pretty-xml", 0, NULL, NEEDLESS, "each frame has its own line"),
 	/* Without a number, -n is the --normalize of the diff tools. */
-	LOCAL("nthreads", 'n', "N", NEEDLESS, user, HIDDEN | OPTIONAL, "text is read by one thread"),
+	OPTION("nthreads", 'n', "N", NEEDLESS, user, HIDDEN | OPTIONAL, "text is read by one thread"),
 	FOREIGN("random", 0, NULL, IGNORED, "the same input gives the same picture"),
 	FOREIGN("encoding", 0, "NAME", IGNORED, "the picture is always UTF-8"),
 	FOREIGN("post-process", 0, "COMMAND", REFUSED, "use --rename and --hide, or a pipe: perf flame --format folded | COMMAND | perf flame"),

@@ -12,14 +12,6 @@ enum options_user {
 	OPTIONS_COMMAND,
 };
 
-/* Where perf-flame passes an option on to. */
-enum options_route {
-	ROUTE_NONE,
-	ROUTE_SAMPLES, /* flame.so, which needs it to read samples */
-	ROUTE_RESULT, /* flame.so, if that writes the result too */
-	ROUTE_PERF, /* perf script */
-};
-
 /* An option as it was given. */
 struct given {
 	const struct option_row *row;
@@ -32,12 +24,17 @@ struct ignored {
 	const char *name, *reason;
 };
 
+/* Which samples of an input are kept, in the syntax of perf script. NULL keeps all. */
+struct selection {
+	const char *pids, *tids, *comms, *cpus, *time;
+};
+
 /* What perf-flame alone takes. */
 struct command_options {
 	pattern_list inputs;
 	char **program; /* what follows "--", or NULL */
 	int nr_program;
-	const char *pids, *tids, *cpus, *comms, *time;
+	struct selection selection;
 	const char *symfs, *vmlinux, *kallsyms;
 	bool all_cpus, force;
 	double duration; /* in seconds */
@@ -82,16 +79,24 @@ bool options__takes_value(const char *word);
 /* Whether --by asks for a root frame from the label @key. */
 bool options__by_label(const struct options *options, const char *key);
 
-/*
- * Makes the opening view of @profile the default for what @options leave open,
- * and stores the outcome as its opening view. Nothing that names a file takes
- * part. @options then point into @profile. Returns 0 or -ENOMEM.
- */
-int options__settle_view(struct options *options, struct profile *profile);
+/* How one profile is shown. */
+struct opening_view {
+	struct view view;
+	struct picture picture;
+	struct arena strings;
+};
 
-/* Appends each given option of @route, as @prefix then "--name=value". Returns 0 or -ENOMEM. */
-int options__pass_on(struct options *options, enum options_route route, const char *prefix,
-		     pattern_list *arguments);
+/*
+ * Fills @opening from @options and, where they leave something open, from the view
+ * stored in @profile; then stores the outcome there. Nothing that names a file takes
+ * part. Returns 0 or -ENOMEM; opening_view__exit() follows either.
+ */
+int opening_view__init(struct opening_view *opening, const struct options *options,
+		       struct profile *profile);
+void opening_view__exit(struct opening_view *opening);
+
+/* Writes "--dlarg=--name=value" and a NUL for each given option that flame.so needs to fold. */
+void options__put_dlargs(const struct options *options, struct outbuf *out);
 
 void options__write_help(enum options_user user, struct outbuf *out);
 void options__write_version(struct outbuf *out);

@@ -113,7 +113,7 @@ static int refuse_in_plugin(const struct option_row *row, struct error *error)
 			"give --%s to perf script itself; for a root frame per id, use --by %s",
 			row->name, row->name);
 	return error__set(error, -EINVAL, "--%s is an option of %s, not of flame.so", row->name,
-			  row->route == ROUTE_PERF ? "perf script" : "perf flame");
+			  row->flags & OPTION_PERF ? "perf script" : "perf flame");
 }
 
 /* Takes @given, with the next argument as its value if it needs one. */
@@ -261,26 +261,21 @@ int options__parse(struct options *options, enum options_user user, int argc, ch
 	return picture__check(&options->picture, error) ?: filter__check(&options->filter, error);
 }
 
-int options__pass_on(struct options *options, enum options_route route, const char *prefix,
-		     pattern_list *arguments)
+void options__put_dlargs(const struct options *options, struct outbuf *out)
 {
 	array__for_each(given, &options->given) {
 		const char *name = given->row->name, *no = "";
 
-		if (given->row->route != route)
+		if (!(given->row->flags & OPTION_SAMPLES))
 			continue;
 		if (given->negated && !strncmp(name, "no-", 3))
 			name += 3;
 		else if (given->negated)
 			no = "no-";
-
-		const char *word = options__printf(options, "%s--%s%s%s%s", prefix, no, name,
-						   given->value ? "=" : "", given->value ?: "");
-
-		if (!word || array__push(arguments, word) < 0)
-			return -ENOMEM;
+		outbuf__printf(out, "--dlarg=--%s%s%s%s", no, name, given->value ? "=" : "",
+			       given->value ?: "");
+		outbuf__putc(out, '\0');
 	}
-	return 0;
 }
 
 void options__exit(struct options *options)

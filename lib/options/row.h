@@ -30,6 +30,8 @@ enum option_type {
 #define OPTION_COMMAND 4 /* flame.so does not take it */
 #define OPTION_STORED 8 /* is part of the opening view */
 #define OPTION_OPTIONAL 16 /* its value may be left out, and is then empty */
+#define OPTION_SAMPLES 32 /* decides what is kept of each sample: perf-flame passes it on */
+#define OPTION_PERF 64 /* perf script takes it under the same name */
 
 struct option_row {
 	const char *name;
@@ -37,7 +39,6 @@ struct option_row {
 	const char *help;
 	size_t offset; /* in struct options */
 	enum option_type type;
-	enum options_route route;
 	u32 flags;
 	char letter;
 };

@@ -17,8 +17,10 @@ static const struct given *last_given(const struct options *options, const struc
 static int adopt(struct options *options, const struct option_row *row, const char *value)
 {
 	struct picture before = options->picture;
+	/* Filters and comparisons replace the profile's strings. */
+	struct given given = { .row = row, .value = options__printf(options, "%s", value) };
 	struct error unused;
-	int err = options__apply(options, (struct given){ .row = row, .value = value }, &unused);
+	int err = given.value ? options__apply(options, given, &unused) : -ENOMEM;
 
 	if (!err)
 		err = picture__check(&options->picture, &unused);
@@ -50,10 +52,7 @@ static int settle(struct options *options, struct profile *profile, const pair_l
 		const struct given *given = last_given(options, row);
 		const char *value = profile__get(profile, stored, row->name);
 
-		if (row->offset == offsetof(struct options, view.event) && options->view.event) {
-			/* It may be implied, as by --off-cpu. */
-			value = options->view.event;
-		} else if (given) {
+		if (given) {
 			value = given->negated ? NULL : given->value ?: "";
 		} else if (is_outdated(options, row, same_event)) {
 			continue;
@@ -71,14 +70,23 @@ static int settle(struct options *options, struct profile *profile, const pair_l
 	return 0;
 }
 
-int options__settle_view(struct options *options, struct profile *profile)
+int opening_view__init(struct opening_view *opening, const struct options *options,
+		       struct profile *profile)
 {
+	struct options copy = *options;
 	pair_list stored = profile->settings;
 
+	copy.arena = (struct arena){};
 	profile->settings = (pair_list){};
 
-	int err = settle(options, profile, &stored);
+	int err = settle(&copy, profile, &stored);
 
+	*opening = (struct opening_view){ copy.view, copy.picture, copy.arena };
 	array__exit(&stored);
 	return err;
+}
+
+void opening_view__exit(struct opening_view *opening)
+{
+	arena__exit(&opening->strings);
 }

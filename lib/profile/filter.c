@@ -292,12 +292,6 @@ int filter__apply(const struct filter *filter, struct profile *profile, struct e
 	struct sieve sieve CLEANUP(sieve__exit) = { .filter = filter, .profile = profile };
 	int nr = array__resize(&sieve.functions, profile->functions.nr) ?:
 			 match_functions(&sieve, error);
-	const char *hint = profile->threads.nr > 1 && filter->focus.nr ?
-				   ". They match functions; to choose threads, use --comms" :
-				   "";
-	int err = nr > 0 ? sift(&sieve) : nr;
 
-	if (!err && nr && !profile->totals.nr)
-		return error__set(error, -ENODATA, "no samples are left after the filters%s", hint);
-	return err;
+	return nr > 0 ? sift(&sieve) : nr;
 }

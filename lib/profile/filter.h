@@ -28,7 +28,7 @@ struct filter {
 /* Refuses a bad pattern, so that a run fails before it reads any sample. */
 int filter__check(const struct filter *filter, struct error *error);
 
-/* Returns 0 or a negative errno; -ENODATA if no sample is left. */
+/* May leave no sample. Returns 0 or a negative errno. */
 int filter__apply(const struct filter *filter, struct profile *profile, struct error *error);
 
 #endif

@@ -15,20 +15,20 @@ static int out_of_memory(void)
 }
 
 /* Adds @source to the sum of @mixture, and frees what only that took. */
-static int merge(struct source *source, struct options *options, struct mixture *mixture)
+static int merge(struct source *source, bool is_alone, struct mixture *mixture)
 {
+	const struct options *options = mixture->options;
 	struct profile *profile = mixture->sum;
 	struct profile one CLEANUP(profile__exit) = {};
 	const char *key = options__by_label(options, LABEL_FILE) ? LABEL_FILE : NULL;
-	int status = profile__init(&one) ? out_of_memory() : source__read(source, options, &one);
+	int status = profile__init(&one) ? out_of_memory() : source__read(source, &one);
 
 	if (status)
 		return status;
-	if (!one.totals.nr && options->command.inputs.nr > 1 && !options->quiet)
+	if (!one.totals.nr && !is_alone && !options->quiet)
 		message("%s has no samples", source->name);
 	/* An SVG of several files, read alone, still tells those apart. */
-	if (options->command.inputs.nr == 1 && one.totals.nr &&
-	    profile__label(&one, one.totals.at[0].labels, LABEL_FILE))
+	if (is_alone && one.totals.nr && profile__label(&one, one.totals.at[0].labels, LABEL_FILE))
 		key = NULL;
 
 	struct error error = {};
@@ -45,18 +45,19 @@ static int merge(struct source *source, struct options *options, struct mixture 
 }
 
 /* Reads @first, which is open, and the inputs after it. */
-static int gather(struct source *first, struct options *options, struct profile *profile)
+static int gather(struct source *first, const struct inputs *inputs, const struct options *options,
+		  struct profile *profile)
 {
-	const pattern_list *inputs = &options->command.inputs;
+	struct mixture mixture;
 
 	/* Merging also labels a profile, and fits its timeline to a budget. */
 	if (inputs->nr == 1 && !options__by_label(options, LABEL_FILE) &&
 	    options->timeline == TIMELINE_DEFAULT_BUDGET)
-		return source__read(first, options, profile);
+		return source__read(first, profile);
 	profile->timeline.budget = options->timeline;
+	mixture__init(&mixture, options, profile);
 
-	struct mixture mixture = { .options = options, .sum = profile };
-	int status = merge(first, options, &mixture);
+	int status = merge(first, inputs->nr == 1, &mixture);
 
 	for (u32 i = 1; i < inputs->nr && !status; i++) {
 		struct source source CLEANUP(source__close) = { .fd = -1 };
@@ -67,29 +68,22 @@ static int gather(struct source *first, struct options *options, struct profile 
 				       out_of_memory() :
 				       0;
 		progress__show("input %u of %u", i + 1, inputs->nr);
-		status = source__open(&source, inputs->at[i], options) ?:
-				 merge(&source, options, &mixture);
+		status = source__open(&source, inputs->paths[i], options, &inputs->selection) ?:
+				 merge(&source, false, &mixture);
 	}
 	return status;
 }
 
-/* Whether flame.so can do it all, which saves handing the profile over. */
-static bool is_direct(const struct source *first, const struct options *options)
-{
-	/* Under sudo it would leave a file that belongs to root. */
-	return first->is_recording && options->command.inputs.nr == 1 && !options->diff.baseline &&
-	       !options__by_label(options, LABEL_FILE) && !options->command.root;
-}
-
-int draw(struct options *options, struct delivery *delivery)
+int draw(const struct inputs *inputs, const struct options *options,
+	 const struct delivery *delivery)
 {
 	struct profile profile CLEANUP(profile__exit) = {};
 	struct source first CLEANUP(source__close) = { .fd = -1 };
-	int status = source__open(&first, options->command.inputs.at[0], options);
+	int status = source__open(&first, inputs->paths[0], options, &inputs->selection);
 
 	if (status)
 		return status;
-	if (!first.is_recording && !first.start_size && options->command.inputs.nr == 1) {
+	if (!first.is_recording && !first.start_size && inputs->nr == 1) {
 		message("no samples to draw: %s is empty", first.name);
 		return EXIT_FAILURE;
 	}
@@ -98,34 +92,27 @@ int draw(struct options *options, struct delivery *delivery)
 	if (!options->quiet)
 		progress__start();
 	interruption__catch();
-
-	bool direct = is_direct(&first, options);
-
-	status = direct ? source__draw(&first, options) : gather(&first, options, &profile);
+	status = gather(&first, inputs, options, &profile);
 	interruption__release();
-	return status || direct ? status : delivery__write(delivery, &profile);
+	status = status ?: delivery__write(delivery, &profile, delivery__path(delivery));
+	/* A recording that is drawn alone ends as it does in perf script. */
+	return first.perf_status && inputs->nr == 1 && !options->diff.baseline ? first.perf_status :
+										 status;
 }
 
-int draw__read_baseline(struct options *options, struct delivery *delivery)
+int draw__read_baseline(const struct options *options, struct delivery *delivery)
 {
 	struct source source CLEANUP(source__close) = { .fd = -1 };
-	struct command_options *command = &options->command;
-	const char *pids = command->pids, *tids = command->tids, *time = command->time;
+	struct selection selection = options->command.selection;
 
 	if (!options->diff.baseline)
 		return 0;
 	if (!options->quiet)
 		progress__start();
 	/* Ids and the clock belong to the newer run. */
-	command->pids = command->tids = NULL;
-	if (time && !strchr(time, '%'))
-		command->time = NULL;
-
-	int status = source__open(&source, options->diff.baseline, options) ?:
-			     source__read(&source, options, delivery__baseline(delivery));
-
-	command->pids = pids;
-	command->tids = tids;
-	command->time = time;
-	return status;
+	selection.pids = selection.tids = NULL;
+	if (selection.time && !strchr(selection.time, '%'))
+		selection.time = NULL;
+	return source__open(&source, options->diff.baseline, options, &selection) ?:
+		       source__read(&source, delivery__baseline(delivery));
 }

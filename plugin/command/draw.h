@@ -5,10 +5,17 @@
 
 #include "common/delivery.h"
 
-/* Reads, merges and compares the inputs of @options, and writes the result. Returns the status. */
-int draw(struct options *options, struct delivery *delivery);
+struct inputs {
+	const char *const *paths;
+	u32 nr;
+	struct selection selection;
+};
+
+/* Reads, merges and compares @inputs, and writes the result. Returns the exit status. */
+int draw(const struct inputs *inputs, const struct options *options,
+	 const struct delivery *delivery);
 
 /* Reads the older side of --diff. Returns 0 or an exit status. */
-int draw__read_baseline(struct options *options, struct delivery *delivery);
+int draw__read_baseline(const struct options *options, struct delivery *delivery);
 
 #endif

@@ -36,6 +36,7 @@ static void choose_output(struct options *options)
 		options->output = format->default_file ?: name;
 }
 
+/* The last step of parsing: nothing changes @options after it. */
 static int complete(struct options *options, struct error *error)
 {
 	struct command_options *command = &options->command;
@@ -69,15 +70,26 @@ static void open_result(const struct options *options, const char *path)
 	free(whole);
 }
 
-static int run(struct options *options, struct delivery *delivery)
+static int run(const struct options *options, struct delivery *delivery)
 {
+	const struct command_options *command = &options->command;
+	struct inputs inputs = { command->inputs.at, command->inputs.nr, command->selection };
 	int program_status = 0, status = draw__read_baseline(options, delivery);
+	char recording[PATH_MAX];
+	const char *path = recording;
 
 	if (status)
 		return status;
-	if (record__is_wanted(&options->command) && !record__run(options, &program_status))
-		return program_status;
-	status = draw(options, delivery);
+	if (record__is_wanted(command)) {
+		if (!record__run(options, recording, &program_status))
+			return program_status;
+		inputs.paths = &path;
+		inputs.nr = 1;
+		/* As a filter, these would drop the children of the processes. */
+		if (!command->all_cpus)
+			inputs.selection.pids = NULL;
+	}
+	status = draw(&inputs, options, delivery);
 	if (!status && options->command.open)
 		open_result(options, delivery__path(delivery));
 	return program_status ?: status;

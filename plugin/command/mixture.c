@@ -4,6 +4,11 @@
 #include "profile/change.h"
 #include "profile/merge_events.h"
 
+void mixture__init(struct mixture *mixture, const struct options *options, struct profile *sum)
+{
+	*mixture = (struct mixture){ .options = options, .sum = sum };
+}
+
 /* The event that is asked for or stored or, if @profile lacks that, its first. */
 static int opening_event(const struct options *options, const struct profile *profile)
 {

@@ -11,6 +11,8 @@ struct mixture {
 	struct event event; /* that the sum opens on, once it has one with a name */
 };
 
+void mixture__init(struct mixture *mixture, const struct options *options, struct profile *sum);
+
 /* Readies @one, the input called @name, and the sum for merging. Returns 0 or a negative errno. */
 int mixture__admit(struct mixture *mixture, struct profile *one, const char *name,
 		   struct error *error);

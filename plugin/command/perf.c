@@ -59,52 +59,36 @@ void perf__begin(struct child *child, const struct options *options)
 	child__add(child, perf__name());
 }
 
-static void pass_on(struct child *child, struct options *options, enum options_route route,
-		    const char *prefix)
-{
-	pattern_list words = {};
-
-	if (options__pass_on(options, route, prefix, &words))
-		child->out_of_memory = true;
-	array__for_each(word, &words) {
-		/* It is withdrawn while a baseline is read. */
-		if (options->command.time || strncmp(*word, "--time=", strlen("--time=")) != 0)
-			child__add(child, *word);
-	}
-	array__exit(&words);
-}
-
 static void add_value(struct child *child, const char *option, const char *value)
 {
 	if (value)
 		child__add(child, option, value);
 }
 
-int perf__start_script(struct child *child, struct options *options, const char *path, int stdin_fd,
+int perf__start_script(struct child *child, const struct options *options,
+		       const struct selection *selection, const char *path, int stdin_fd,
 		       int profile_fd)
 {
 	const struct command_options *command = &options->command;
+	struct outbuf dlargs CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
 
 	if (!perf__check())
 		return STATUS_NOT_FOUND;
 	perf__begin(child, options);
-	child__add(child, "script", "-i", path, command->root ? "--force" : NULL);
-	pass_on(child, options, ROUTE_PERF, "");
-	add_value(child, "--pid", command->pids);
-	add_value(child, "--tid", command->tids);
-	add_value(child, "--comms", command->comms);
-	child__add(child, "--dlfilter", filter);
-	pass_on(child, options, ROUTE_SAMPLES, "--dlarg=");
-	if (profile_fd >= 0) {
-		child__add(child, "--dlarg=--profile-only",
-			   options->quiet ? "--dlarg=--quiet" : NULL);
-	} else {
-		pass_on(child, options, ROUTE_RESULT, "--dlarg=");
-		if (options->output)
-			child__add(child, "--dlarg=--output", "--dlarg", options->output);
-	}
-	/* A pager would hide the terminal from flame.so. */
-	if (setenv("PERF_PAGER", "cat", 1))
-		child->out_of_memory = true;
+	child__add(child, "script", "-i", path, command->root || command->force ? "--force" : NULL);
+	add_value(child, "--symfs", command->symfs);
+	add_value(child, "--vmlinux", command->vmlinux);
+	add_value(child, "--kallsyms", command->kallsyms);
+	add_value(child, "--time", selection->time);
+	add_value(child, "--cpu", selection->cpus);
+	add_value(child, "--pid", selection->pids);
+	add_value(child, "--tid", selection->tids);
+	add_value(child, "--comms", selection->comms);
+	child__add(child, "--dlfilter", filter, "--dlarg=--profile-only",
+		   options->quiet ? "--dlarg=--quiet" : NULL);
+	options__put_dlargs(options, &dlargs);
+	child->out_of_memory |= dlargs.error != 0;
+	for (size_t at = 0; !dlargs.error && at < dlargs.length; at += strlen(dlargs.data + at) + 1)
+		child__add(child, dlargs.data + at);
 	return child__start(child, stdin_fd, profile_fd);
 }

@@ -17,9 +17,10 @@ void perf__begin(struct child *child, const struct options *options);
 
 /*
  * Starts perf script with flame.so on @path, with @stdin_fd if that is not -1. It writes the
- * result, or the bare profile to @profile_fd if that is not -1. Returns 0 or an exit status.
+ * bare profile to @profile_fd. Returns 0 or an exit status.
  */
-int perf__start_script(struct child *child, struct options *options, const char *path, int stdin_fd,
+int perf__start_script(struct child *child, const struct options *options,
+		       const struct selection *selection, const char *path, int stdin_fd,
 		       int profile_fd);
 
 #endif

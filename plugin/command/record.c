@@ -18,7 +18,8 @@
 
 bool record__is_wanted(const struct command_options *command)
 {
-	return command->program || command->all_cpus || (command->pids && !command->inputs.nr);
+	return command->program || command->all_cpus ||
+	       (command->selection.pids && !command->inputs.nr);
 }
 
 int record__check(const struct command_options *command, struct error *error)
@@ -56,7 +57,7 @@ static int find_target(struct recorder *recorder)
 			strchr(command->program[0], '/') ? "" : " on $PATH");
 		return STATUS_NOT_FOUND;
 	}
-	for (char *at = (char *)command->pids; at; at = *at ? at + 1 : NULL) {
+	for (char *at = (char *)command->selection.pids; at; at = *at ? at + 1 : NULL) {
 		pid_t pid = (pid_t)strtol(at, &at, 10);
 		int err = !pid ? ESRCH : kill(pid, 0) ? errno : 0;
 
@@ -150,19 +151,7 @@ static bool is_possible(const struct recorder *recorder)
 	return true;
 }
 
-static int read_recording(struct options *options, const char *path)
-{
-	path = arena__string(&options->arena, path, strlen(path));
-	/* As a filter, these would drop the children of the processes. */
-	if (!options->command.all_cpus)
-		options->command.pids = NULL;
-	if (path && array__push(&options->command.inputs, path) >= 0)
-		return 0;
-	message("out of memory");
-	return -ENOMEM;
-}
-
-bool record__run(struct options *options, int *status)
+bool record__run(const struct options *options, char path[PATH_MAX], int *status)
 {
 	struct recorder recorder = { .options = options };
 
@@ -176,10 +165,7 @@ bool record__run(struct options *options, int *status)
 
 	bool recorded = is_possible(&recorder) && run(&recorder, status);
 
-	if (recorded && read_recording(options, recorder.path)) {
-		*status = EXIT_FAILURE;
-		recorded = false;
-	}
+	snprintf(path, PATH_MAX, "%s", recorder.path);
 	child__exit(&recorder.child);
 	return recorded;
 }

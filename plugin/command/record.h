@@ -3,6 +3,8 @@
 #ifndef FLAME_COMMAND_RECORD_H
 #define FLAME_COMMAND_RECORD_H
 
+#include <limits.h>
+
 #include "options.h"
 
 bool record__is_wanted(const struct command_options *command);
@@ -11,9 +13,9 @@ bool record__is_wanted(const struct command_options *command);
 int record__check(const struct command_options *command, struct error *error);
 
 /*
- * Records, and makes the recording the input of @options. Returns whether there
- * is one. *@status is the program's, or what to exit with if there is none.
+ * Returns whether a recording was made, and its name in @path. *@status is the
+ * program's, or what to exit with if there is none.
  */
-bool record__run(struct options *options, int *status);
+bool record__run(const struct options *options, char path[PATH_MAX], int *status);
 
 #endif

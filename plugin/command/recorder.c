@@ -114,8 +114,8 @@ static void add_target(struct recorder *recorder)
 
 	if (command->all_cpus)
 		child__add(child, "-a");
-	else if (command->pids)
-		child__add(child, "-p", command->pids);
+	else if (command->selection.pids)
+		child__add(child, "-p", command->selection.pids);
 	if (command->program) {
 		child__add(child, "--");
 		child__add_words(child, (const char **)command->program, command->nr_program);

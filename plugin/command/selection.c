@@ -29,8 +29,8 @@ static bool has_id(const char *list, s32 id)
 	return has_name(list, text);
 }
 
-static int check(const struct command_options *command, const char *name,
-		 const struct profile *profile, struct error *error)
+static int check(const struct selection *selection, const char *name, const struct profile *profile,
+		 struct error *error)
 {
 	bool has_pids = false;
 
@@ -41,7 +41,7 @@ static int check(const struct command_options *command, const char *name,
 			name);
 	array__for_each(thread, &profile->threads)
 		has_pids |= thread->pid > 0;
-	if (command->pids && !has_pids)
+	if (selection->pids && !has_pids)
 		return error__set(
 			error, -EINVAL,
 			"%s has no process ids. Use --tid, or make it with perf script -F +pid",
@@ -63,27 +63,26 @@ static int notice_event(const char *name, struct profile *profile, event_id show
 				profile__text(profile, profile->events.at[shown].name));
 }
 
-int selection__apply(const struct options *options, const char *name, struct profile *profile,
-		     struct error *error)
+int selection__apply(const struct selection *selection, const char *name, const char *event,
+		     struct profile *profile, struct error *error)
 {
-	const struct command_options *command = &options->command;
-
-	if (!profile->totals.nr || (!command->pids && !command->tids && !command->comms))
+	if (!profile->totals.nr || (!selection->pids && !selection->tids && !selection->comms))
 		return 0;
 
 	int shown = view__event(&(struct view){}, profile, error);
-	int err = shown < 0 ? shown : check(command, name, profile, error);
+	int err = shown < 0 ? shown : check(selection, name, profile, error);
 
 	if (err)
 		return err;
 	array__for_each(total, &profile->totals) {
 		const struct thread *thread = &profile->threads.at[total->thread];
 
-		if (!has_id(command->pids, thread->pid) || !has_id(command->tids, thread->tid) ||
-		    !has_name(command->comms, profile__text(profile, thread->name)))
+		if (!has_id(selection->pids, thread->pid) ||
+		    !has_id(selection->tids, thread->tid) ||
+		    !has_name(selection->comms, profile__text(profile, thread->name)))
 			total->stack = STACK_DROPPED;
 	}
 	if (profile__rebuild(profile))
 		return -ENOMEM;
-	return options->view.event ? 0 : notice_event(name, profile, shown);
+	return event ? 0 : notice_event(name, profile, shown);
 }

@@ -5,8 +5,11 @@
 
 #include "options.h"
 
-/* Drops the samples of other threads. Refuses an input, called @name, that cannot tell them. */
-int selection__apply(const struct options *options, const char *name, struct profile *profile,
-		     struct error *error);
+/*
+ * Drops the samples of other threads. Refuses an input, called @name, that cannot tell them.
+ * @event is the one that was asked for, or NULL.
+ */
+int selection__apply(const struct selection *selection, const char *name, const char *event,
+		     struct profile *profile, struct error *error);
 
 #endif

@@ -81,11 +81,17 @@ static int read_start(struct source *source)
 	return 0;
 }
 
-int source__open(struct source *source, const char *path, const struct options *options)
+int source__open(struct source *source, const char *path, const struct options *options,
+		 const struct selection *selection)
 {
 	bool is_stdin = !strcmp(path, "-");
 
-	*source = (struct source){ .path = path, .name = is_stdin ? "standard input" : path };
+	*source = (struct source){
+		.options = options,
+		.selection = selection,
+		.path = path,
+		.name = is_stdin ? "standard input" : path,
+	};
 	source->fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3) :
 				open(path, O_RDONLY | O_CLOEXEC);
 	if (source->fd >= 0)
@@ -110,29 +116,32 @@ static bool has_pipe_format(const struct source *source)
 	return size == sizeof(source->start) || __builtin_bswap64(size) == sizeof(source->start);
 }
 
-static int start_perf(struct source *source, struct options *options, struct child *child,
-		      int profile_fd)
+static int start_perf(const struct source *source, struct child *child, int profile_fd)
 {
+	const char *path = source->path;
 	struct stat status = {};
+	int fd = -1;
 
-	if (source->fd < 0 || fstat(source->fd, &status) || S_ISDIR(status.st_mode) ||
-	    (S_ISREG(status.st_mode) && strcmp(source->path, "-") != 0))
-		return perf__start_script(child, options, source->path, -1, profile_fd);
-	if (S_ISREG(status.st_mode))
-		return perf__start_script(child, options, "/dev/stdin", -1, profile_fd);
+	if (source->fd >= 0 && !fstat(source->fd, &status) && !S_ISDIR(status.st_mode) &&
+	    !S_ISREG(status.st_mode)) {
+		bool live = has_pipe_format(source);
 
-	bool live = has_pipe_format(source);
-	int fd = live ? relay__pipe(source->start, source->start_size, source->fd) :
-			relay__file(source->start, source->start_size, source->fd);
-
-	if (fd < 0) {
-		message("cannot pass %s on to perf: %s", source->name, strerror(-fd));
-		return EXIT_FAILURE;
+		path = live ? "-" : "/dev/stdin";
+		fd = live ? relay__pipe(source->start, source->start_size, source->fd) :
+			    relay__file(source->start, source->start_size, source->fd);
+		if (fd < 0) {
+			message("cannot pass %s on to perf: %s", source->name, strerror(-fd));
+			return EXIT_FAILURE;
+		}
+	} else if (!strcmp(path, "-")) {
+		path = "/dev/stdin";
 	}
 
-	int result = perf__start_script(child, options, live ? "-" : "/dev/stdin", fd, profile_fd);
+	int result =
+		perf__start_script(child, source->options, source->selection, path, fd, profile_fd);
 
-	close(fd);
+	if (fd >= 0)
+		close(fd);
 	return result;
 }
 
@@ -146,14 +155,7 @@ static int wait_for_perf(struct child *child)
 	return status;
 }
 
-int source__draw(struct source *source, struct options *options)
-{
-	struct child child CLEANUP(child__exit) = {};
-
-	return start_perf(source, options, &child, -1) ?: wait_for_perf(&child);
-}
-
-static int read_recording(struct source *source, struct options *options, struct profile *profile)
+static int read_recording(struct source *source, struct profile *profile)
 {
 	struct child child CLEANUP(child__exit) = {};
 	struct error error = {};
@@ -162,7 +164,7 @@ static int read_recording(struct source *source, struct options *options, struct
 	if (pipe2(ends, O_CLOEXEC))
 		return refuse(source, errno);
 
-	int status = start_perf(source, options, &child, ends[1]);
+	int status = start_perf(source, &child, ends[1]);
 
 	close(ends[1]);
 
@@ -172,13 +174,13 @@ static int read_recording(struct source *source, struct options *options, struct
 	close(ends[0]);
 	if (status)
 		return status;
-	status = wait_for_perf(&child);
+	status = source->perf_status = wait_for_perf(&child);
+	if (!err && (!status || profile__get(profile, &profile->facts, FACT_PARTIAL)))
+		return 0;
 	if (err)
 		message("%s", error__message(&error, err));
-	else if (status && !profile__get(profile, &profile->facts, FACT_PARTIAL))
+	else if (status != EXIT_FAILURE) /* that is flame.so's, which has given the cause */
 		message("perf could not read %s", source->name);
-	else
-		return 0;
 	return status ?: EXIT_FAILURE;
 }
 
@@ -188,9 +190,24 @@ static bool go_on(const struct input *input, u64 bytes)
 	return !interruption__happened();
 }
 
-static int read_text(struct source *source, struct options *options, struct profile *profile,
-		     struct error *error)
+/* --off-cpu and --wall choose, in an SVG, the events that flame.so made for them. */
+static int open_on(struct profile *profile, const char *event)
 {
+	pair_list *settings = &profile->settings;
+	const char *stored = profile__get(profile, settings, "event");
+
+	if (stored && !strcmp(stored, event))
+		return 0;
+	if (profile__get(profile, settings, "weight") &&
+	    profile__set(profile, settings, "weight", MEASURE_PERIOD) < 0)
+		return -ENOMEM;
+	return profile__set(profile, settings, "event", event) < 0 ? -ENOMEM : 0;
+}
+
+static int read_text(const struct source *source, struct profile *profile, struct error *error)
+{
+	const struct options *options = source->options;
+	const char *event = options->view.event;
 	struct input input = {
 		.name = source->name,
 		.fd = source->fd,
@@ -201,33 +218,34 @@ static int read_text(struct source *source, struct options *options, struct prof
 		.go_on = go_on,
 	};
 
-	if (options->command.time || options->command.cpus)
+	if (source->selection->time || source->selection->cpus)
 		return error__set(error, -EINVAL,
 				  "--time and --cpu need a recording, which %s is not",
 				  source->name);
-	/* An SVG may hold the events that flame.so made for these. */
-	if (!options->view.event && (options->off_cpu || options->wall))
-		options->view.event = options->wall ? "wall" : "off-cpu";
 	profile->timeline.budget = options->timeline;
 
 	int err = input__read(&input, profile, error);
 
+	if (!err && !event && (options->off_cpu || options->wall)) {
+		event = options->wall ? "wall" : "off-cpu";
+		err = open_on(profile, event);
+	}
 	/* Ctrl-C ends the writer of a pipe too, which looks like the end of the text. */
 	if (!err && interruption__happened() &&
 	    !profile__get(profile, &profile->facts, FACT_PARTIAL) &&
 	    profile__set(profile, &profile->facts, FACT_PARTIAL, "interrupted") < 0)
 		return -ENOMEM;
-	return err ?: selection__apply(options, source->name, profile, error);
+	return err ?: selection__apply(source->selection, source->name, event, profile, error);
 }
 
-int source__read(struct source *source, struct options *options, struct profile *profile)
+int source__read(struct source *source, struct profile *profile)
 {
 	struct error error = {};
 
 	if (source->is_recording)
-		return read_recording(source, options, profile);
+		return read_recording(source, profile);
 
-	int err = read_text(source, options, profile, &error);
+	int err = read_text(source, profile, &error);
 
 	if (err)
 		message("%s", error__message(&error, err));

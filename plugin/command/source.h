@@ -6,25 +6,26 @@
 #include "options.h"
 
 struct source {
+	const struct options *options;
+	const struct selection *selection;
 	const char *path; /* "-" is standard input */
 	const char *name; /* for people */
 	int fd; /* -1 if only perf can open it */
 	bool is_recording;
 	char start[16]; /* read to tell the kind; the size of a perf pipe's header */
 	size_t start_size;
+	int perf_status; /* after source__read(), which takes a part of a damaged recording */
 };
 
 /* The input to read when none is named: standard input if it was redirected, else perf.data. */
 const char *source__default(void);
 
 /* source__close() follows either way. */
-int source__open(struct source *source, const char *path, const struct options *options);
+int source__open(struct source *source, const char *path, const struct options *options,
+		 const struct selection *selection);
 void source__close(struct source *source);
 
-/* Has perf and flame.so read a recording and write the result. */
-int source__draw(struct source *source, struct options *options);
-
 /* Fills @profile, which is fresh from profile__init(). */
-int source__read(struct source *source, struct options *options, struct profile *profile);
+int source__read(struct source *source, struct profile *profile);
 
 #endif

@@ -9,16 +9,26 @@
 #include "common/destination.h"
 #include "common/message.h"
 #include "common/progress.h"
+#include "common/shape.h"
 #include "embed/embed.h"
 #include "input/input.h"
 #include "output/notice.h"
 
 struct delivery {
-	struct options *options;
+	const struct options *options;
 	const struct output_format *format;
-	struct destination destination;
-	bool spared_terminal;
+	const char *path; /* NULL for standard output */
+	bool replaces_terminal; /* standard output was asked for, but the format is not for eyes */
+	int stdout_fd;
 	struct profile baseline;
+};
+
+/* One call of delivery__write(). */
+struct result {
+	const struct delivery *delivery;
+	struct profile *profile;
+	struct opening_view opening;
+	struct destination destination;
 };
 
 static int read_baseline(struct delivery *delivery, struct error *error)
@@ -35,39 +45,35 @@ static int read_baseline(struct delivery *delivery, struct error *error)
 	return err;
 }
 
-static int prepare(struct delivery *delivery, int stdout_fd, struct error *error)
+static int delivery__init(struct delivery *delivery, const struct options *options, int stdout_fd,
+			  struct error *error)
 {
-	struct options *options = delivery->options;
-	const char *path = options->output;
-	int err = profile__init(&delivery->baseline);
+	const struct output_format *format = options->format;
+	const char *path = destination__is_stdout(options->output) ? NULL : options->output;
+	struct destination trial;
 
-	if (err)
-		return err;
-	delivery->format = options->format;
-	if (!delivery->format && path)
-		delivery->format = output_format__by_path(path);
-	if (!delivery->format)
-		delivery->format = output_formats;
-	if (destination__is_stdout(path) && delivery->format->default_file && isatty(stdout_fd)) {
-		path = delivery->format->default_file;
-		delivery->spared_terminal = true;
+	if (!format)
+		format = (path ? output_format__by_path(path) : NULL) ?: output_formats;
+	*delivery = (struct delivery){ options, format, path, .stdout_fd = stdout_fd };
+	if (!path && format->default_file && isatty(stdout_fd)) {
+		delivery->path = format->default_file;
+		delivery->replaces_terminal = true;
 	}
-	err = destination__init(&delivery->destination, path, stdout_fd, error);
+
+	int err = profile__init(&delivery->baseline) ?:
+			  destination__init(&trial, delivery->path, stdout_fd, error);
+
 	if (!err && options->diff.baseline && options->user == OPTIONS_PLUGIN)
 		err = read_baseline(delivery, error);
 	return err;
 }
 
-struct delivery *delivery__new(struct options *options, int stdout_fd)
+struct delivery *delivery__new(const struct options *options, int stdout_fd)
 {
-	struct delivery *delivery = calloc(1, sizeof(*delivery));
+	struct delivery *delivery = malloc(sizeof(*delivery));
 	struct error error = {};
-	int err = -ENOMEM;
+	int err = delivery ? delivery__init(delivery, options, stdout_fd, &error) : -ENOMEM;
 
-	if (delivery) {
-		delivery->options = options;
-		err = prepare(delivery, stdout_fd, &error);
-	}
 	if (err) {
 		message("%s", error__message(&error, err));
 		delivery__free(delivery);
@@ -87,7 +93,7 @@ struct profile *delivery__baseline(struct delivery *delivery)
 
 const char *delivery__path(const struct delivery *delivery)
 {
-	return delivery->destination.path;
+	return delivery->path;
 }
 
 static void print_notices(const struct delivery *delivery, const struct profile *profile)
@@ -102,79 +108,12 @@ static void print_notices(const struct delivery *delivery, const struct profile 
 	}
 }
 
-static int compare(struct delivery *delivery, struct profile *profile, struct error *error)
+static int run_writer(const struct result *result, struct error *error)
 {
+	const struct delivery *delivery = result->delivery;
 	const struct options *options = delivery->options;
-	const struct profile *baseline = &delivery->baseline;
-	const char *partial = profile__get(baseline, &baseline->facts, FACT_PARTIAL);
-
-	if (!baseline->totals.nr)
-		return error__set(error, -ENODATA, "no samples in %s", options->diff.baseline);
-
-	int err = diff__apply(&options->diff, &options->view, profile, baseline, error);
-
-	if (!err && partial && profile__set(profile, &profile->facts, FACT_PARTIAL, partial) < 0)
-		return -ENOMEM;
-	return err;
-}
-
-/* --event may leave out modifiers, but the viewer is told the exact name. */
-static int settle_event(const struct view *view, struct profile *profile, struct error *error)
-{
-	int id = view__event(view, profile, error);
-	int err = id < 0 ? id : view__notice_roots(view, profile, id);
-
-	if (err || !view->event)
-		return err;
-
-	const char *name = profile__text(profile, profile->events.at[id].name);
-
-	return profile__set(profile, &profile->settings, "event", name) < 0 ? -ENOMEM : 0;
-}
-
-/* With no sample of its event left, the view would move on to another one without a word. */
-static int apply_filters(const struct options *options, struct profile *profile,
-			 struct error *error)
-{
-	int event = view__event(&options->view, profile, error);
-	int err = event < 0 ? event : filter__apply(&options->filter, profile, error);
-	int left = err ?: view__event(&options->view, profile, error);
-
-	if (err || left == -ENOMEM)
-		return left;
-	if (left == event)
-		return 0;
-	return error__set(
-		error, -ENODATA,
-		"the filters left no samples of %s, but some of other events. Choose one with --event",
-		profile__text(profile, profile->events.at[event].name));
-}
-
-/* Does all that the options ask of the profile itself. */
-static int shape(struct delivery *delivery, struct profile *profile, struct error *error)
-{
-	struct options *options = delivery->options;
-
-	if (!profile->totals.nr) {
-		const char *partial = profile__get(profile, &profile->facts, FACT_PARTIAL);
-
-		return error__set(error, -ENODATA, "no samples to draw%s%s", partial ? ": " : "",
-				  partial ?: "");
-	}
-
-	int err = options__settle_view(options, profile);
-
-	if (!err && options->diff.baseline)
-		err = compare(delivery, profile, error);
-	if (!err)
-		err = timeline__sort(&profile->timeline) ?: apply_filters(options, profile, error);
-	return err ?: settle_event(&options->view, profile, error);
-}
-
-static int run_writer(struct delivery *delivery, struct profile *profile, struct error *error)
-{
-	const struct options *options = delivery->options;
-	struct outbuf out CLEANUP(outbuf__exit) = { .fd = delivery->destination.fd };
+	struct profile *profile = result->profile;
+	struct outbuf out CLEANUP(outbuf__exit) = { .fd = result->destination.fd };
 	struct winsize window = {};
 
 	if (isatty(out.fd)) {
@@ -184,8 +123,8 @@ static int run_writer(struct delivery *delivery, struct profile *profile, struct
 
 	struct output_job job = {
 		.profile = profile,
-		.view = &options->view,
-		.picture = &options->picture,
+		.view = &result->opening.view,
+		.picture = &result->opening.picture,
 		.mark_kernel = options->mark_kernel,
 		.mark_jit = options->mark_jit,
 		.columns = window.ws_col,
@@ -196,10 +135,9 @@ static int run_writer(struct delivery *delivery, struct profile *profile, struct
 	return err ?: outbuf__flush(&out);
 }
 
-static int write_result(struct delivery *delivery, struct profile *profile, bool partial,
-			struct error *error)
+static int write_result(struct result *result, bool partial, struct error *error)
 {
-	struct destination *destination = &delivery->destination;
+	struct destination *destination = &result->destination;
 	struct sigaction ignore = { .sa_handler = SIG_IGN }, old_pipe, old_size;
 
 	/* A closed pipe and a limit on file size are errors to report, not ways to die. */
@@ -209,7 +147,7 @@ static int write_result(struct delivery *delivery, struct profile *profile, bool
 	int err = destination__open(destination, partial);
 
 	if (!err)
-		err = destination__close(destination, run_writer(delivery, profile, error));
+		err = destination__close(destination, run_writer(result, error));
 	sigaction(SIGPIPE, &old_pipe, NULL);
 	sigaction(SIGXFSZ, &old_size, NULL);
 	if (err && !error->message[0])
@@ -218,17 +156,18 @@ static int write_result(struct delivery *delivery, struct profile *profile, bool
 	return err;
 }
 
-static void print_summary(const struct delivery *delivery, const struct profile *profile)
+static void print_summary(const struct result *result)
 {
-	const struct destination *destination = &delivery->destination;
-	const struct options *options = delivery->options;
+	const struct destination *destination = &result->destination;
+	const struct delivery *delivery = result->delivery;
+	const struct profile *profile = result->profile;
 	struct error unused;
 
-	if (options->quiet || (!delivery->spared_terminal && !isatty(STDERR_FILENO)) ||
+	if (delivery->options->quiet || (!delivery->replaces_terminal && !isatty(STDERR_FILENO)) ||
 	    (!destination->path && isatty(destination->fd)))
 		return;
 
-	int event = view__event(&options->view, profile, &unused);
+	int event = view__event(&result->opening.view, profile, &unused);
 	u64 count = 0;
 
 	if (event < 0)
@@ -242,47 +181,48 @@ static void print_summary(const struct delivery *delivery, const struct profile 
 
 	message("wrote %" PRIu64 " sample%s%s%s to %s%s", count, count == 1 ? "" : "s",
 		*name ? " of " : "", name, destination->path ?: "standard output",
-		delivery->spared_terminal ? ", as standard output is a terminal" : "");
+		delivery->replaces_terminal ? ", as standard output is a terminal" : "");
 }
 
-/* perf-flame does the rest, and the talking, once it has all its inputs. */
-static int hand_over(struct delivery *delivery, struct profile *profile, struct error *error)
+static int deliver(struct result *result, struct error *error)
 {
-	const char *event = delivery->options->view.event;
+	const struct delivery *delivery = result->delivery;
+	struct profile *profile = result->profile;
 
-	if (event && profile__set(profile, &profile->settings, "event", event) < 0)
-		return -ENOMEM;
-	return timeline__sort(&profile->timeline) ?: write_result(delivery, profile, false, error);
-}
-
-static int deliver(struct delivery *delivery, struct profile *profile, struct error *error)
-{
+	/* perf-flame does the rest, and the talking, once it has all its inputs. */
+	if (delivery->options->profile_only)
+		return timeline__sort(&profile->timeline) ?: write_result(result, false, error);
 	progress__show("writing");
 
-	int err = shape(delivery, profile, error);
+	int err = shape(profile, delivery->options, &delivery->baseline, &result->opening, error);
 
 	if (!err)
-		err = write_result(delivery, profile,
-				   profile__get(profile, &profile->facts, FACT_PARTIAL), error);
+		err = write_result(result, profile__get(profile, &profile->facts, FACT_PARTIAL),
+				   error);
 	/* Without samples, a notice may tell why. */
 	if (!err || !profile->totals.nr)
 		print_notices(delivery, profile);
 	return err;
 }
 
-int delivery__write(struct delivery *delivery, struct profile *profile)
+static void result__exit(struct result *result)
 {
-	const struct destination *destination = &delivery->destination;
-	bool profile_only = delivery->options->profile_only;
+	opening_view__exit(&result->opening);
+}
+
+int delivery__write(const struct delivery *delivery, struct profile *profile, const char *path)
+{
+	struct result result CLEANUP(result__exit) = { .delivery = delivery, .profile = profile };
+	struct destination *destination = &result.destination;
 	struct error error = {};
-	int err = profile_only ? hand_over(delivery, profile, &error) :
-				 deliver(delivery, profile, &error);
+	int err = destination__init(destination, path, delivery->stdout_fd, &error) ?:
+			  deliver(&result, &error);
 	const char *partial = profile__get(profile, &profile->facts, FACT_PARTIAL);
 
 	progress__clear();
 	if (err)
 		message("%s", error__message(&error, err));
-	else if (profile_only)
+	else if (delivery->options->profile_only)
 		return EXIT_SUCCESS;
 	else if (partial && destination->is_file)
 		message("the result is partial, so it went to %s: %s", destination->target,
@@ -290,7 +230,7 @@ int delivery__write(struct delivery *delivery, struct profile *profile)
 	else if (partial)
 		message("the result is partial: %s", partial);
 	else
-		print_summary(delivery, profile);
+		print_summary(&result);
 	return err || partial ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 

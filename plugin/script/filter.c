@@ -70,19 +70,19 @@ static int write_result(int perf_status)
 
 	progress__show("reading debug info");
 
-	if (run.nr_seen && !run.folder.nr_samples && !partial && !run.options.profile_only) {
-		message("no samples to draw: perf's filters (--pid, --comms, --time, that of guests) left out all %" PRIu64,
-			run.nr_seen);
-		return EXIT_FAILURE;
-	}
-
 	int status = folder__finish(&run.folder, partial, &error);
 
+	if (!status && run.nr_seen && !run.folder.nr_samples && !partial)
+		status = profile__noticef(
+			&run.folder.profile, "selection", 0, 0, "",
+			"perf's filters (--pid, --comms, --time, that of guests) left out all %" PRIu64
+			" samples of a recording",
+			run.nr_seen);
 	if (status) {
 		message("%s", run.error ? partial : error__message(&error, status));
 		return EXIT_FAILURE;
 	}
-	return delivery__write(run.delivery, &run.folder.profile);
+	return delivery__write(run.delivery, &run.folder.profile, delivery__path(run.delivery));
 }
 
 /* stop() is not told whether perf read the whole recording, and its result is ignored. */

@@ -33,7 +33,7 @@ TEST(a_value_follows_in_any_form)
 	CU_ASSERT(options.quiet && options.command.all_cpus && options.command.duration == 90);
 	CU_ASSERT_STRING_EQUAL(options.command.frequency, "99");
 	CU_ASSERT_STRING_EQUAL(options.command.compression, "3");
-	CU_ASSERT_STRING_EQUAL(options.command.pids, "1,2,3");
+	CU_ASSERT_STRING_EQUAL(options.command.selection.pids, "1,2,3");
 }
 
 TEST(files_and_options_mix_until_the_program)
@@ -91,15 +91,12 @@ TEST(a_mistake_is_named_with_its_cure)
 
 TEST(options_are_passed_on_as_they_were_meant)
 {
-	pattern_list words = {};
+	static const char words[] = "--dlarg=--event=e\0--dlarg=--no-srcline\0--dlarg=--inline";
+	struct outbuf out CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
 
-	CU_ASSERT_FATAL(
-		!COMMAND("--palette", "io", "--by=pid", "--no-reverse", "--normalize", "-f"));
-	CU_ASSERT_FATAL(!options__pass_on(&options, ROUTE_RESULT, "+", &words) && words.nr == 3);
-	CU_ASSERT_STRING_EQUAL(words.at[0], "+--colors=io");
-	CU_ASSERT_STRING_EQUAL(words.at[1], "+--no-reverse");
-	CU_ASSERT_STRING_EQUAL(words.at[2], "+--normalize");
-	array__exit(&words);
+	CU_ASSERT_FATAL(!COMMAND("--event-filter", "e", "--reverse", "--no-srcline", "--inline"));
+	options__put_dlargs(&options, &out);
+	CU_ASSERT(out.length == sizeof(words) && !memcmp(out.data, words, sizeof(words)));
 }
 
 TEST(a_stored_view_is_a_default_and_names_no_file)
@@ -111,16 +108,17 @@ TEST(a_stored_view_is_a_default_and_names_no_file)
 		{ "event", "cycles" }, { "weight", "latency" },
 	};
 	struct profile profile CLEANUP(profile__exit) = {};
+	struct opening_view opening CLEANUP(opening_view__exit) = {};
 
 	CU_ASSERT_FATAL(!profile__init(&profile));
 	for (size_t i = 0; i < ARRAY_SIZE(stored); i++)
 		profile__set(&profile, &profile.settings, stored[i][0], stored[i][1]);
 	CU_ASSERT_FATAL(!COMMAND("--title=new", "--no-inverted", "--event=faults", "--cp", "-oy"));
-	CU_ASSERT_FATAL(!options__settle_view(&options, &profile));
-	CU_ASSERT(options.picture.reverse && options.view.roots[0].kind == ROOT_TID);
-	CU_ASSERT(!options.picture.inverted && !options.picture.colors && !options.view.weight);
-	CU_ASSERT(!options.picture.name_attributes && !options.diff.baseline);
-	CU_ASSERT_STRING_EQUAL(options.output, "y");
+	CU_ASSERT_FATAL(!opening_view__init(&opening, &options, &profile));
+	CU_ASSERT(opening.picture.reverse && opening.view.roots[0].kind == ROOT_TID);
+	CU_ASSERT(!opening.picture.inverted && !opening.picture.colors && !opening.view.weight);
+	CU_ASSERT_PTR_NULL(opening.picture.name_attributes);
+	CU_ASSERT(!options.picture.reverse && options.view.roots[0].kind == ROOT_COMM);
 	CU_ASSERT_STRING_EQUAL(profile__get(&profile, &profile.settings, "title"), "new");
 	/* With reverse, by and event. */
 	CU_ASSERT_EQUAL(profile.settings.nr, 4);

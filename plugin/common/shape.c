@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "common/shape.h"
+
+/* For a profile that came with no samples. Whoever left them out has said so in a notice. */
+static int refuse_empty(struct profile *profile, struct error *error)
+{
+	const char *cause = profile__get(profile, &profile->facts, FACT_PARTIAL), *remedy = "";
+	u32 nr = 0;
+
+	array__for_each(notice, &profile->notices) {
+		if (!cause && !strcmp(profile__text(profile, notice->kind), "selection")) {
+			cause = profile__text(profile, notice->cause);
+			remedy = profile__text(profile, notice->remedy);
+		} else {
+			profile->notices.at[nr++] = *notice;
+		}
+	}
+	profile->notices.nr = nr;
+	return error__set(error, -ENODATA, "no samples to draw%s%s%s%s", cause ? ": " : "",
+			  cause ?: "", *remedy ? ". " : "", remedy);
+}
+
+static int compare(struct profile *profile, const struct options *options, const struct view *view,
+		   const struct profile *baseline, struct error *error)
+{
+	const char *partial = profile__get(baseline, &baseline->facts, FACT_PARTIAL);
+
+	if (!baseline->totals.nr)
+		return error__set(error, -ENODATA, "no samples in %s", options->diff.baseline);
+
+	int err = diff__apply(&options->diff, view, profile, baseline, error);
+
+	if (!err && partial && profile__set(profile, &profile->facts, FACT_PARTIAL, partial) < 0)
+		return -ENOMEM;
+	return err;
+}
+
+static int apply_filters(struct profile *profile, const struct filter *filter,
+			 const struct view *view, struct error *error)
+{
+	const char *hint = profile->threads.nr > 1 && filter->focus.nr ?
+				   ". They match functions; to choose threads, use --comms" :
+				   "";
+	int event = view__event(view, profile, error);
+	int err = event < 0 ? event : filter__apply(filter, profile, error);
+
+	if (err)
+		return err;
+	if (!profile->totals.nr)
+		return error__set(error, -ENODATA, "no samples are left after the filters%s", hint);
+
+	/* With no sample of its event left, the view would move on to another without a word. */
+	int left = view__event(view, profile, error);
+
+	if (left == event || left == -ENOMEM)
+		return left < 0 ? left : 0;
+	return error__set(
+		error, -ENODATA,
+		"the filters left no samples of %s, but some of other events. Choose one with --event",
+		profile__text(profile, profile->events.at[event].name));
+}
+
+/* --event may leave out modifiers, but the viewer is told the exact name. */
+static int settle_event(const struct view *view, struct profile *profile, struct error *error)
+{
+	int id = view__event(view, profile, error);
+	int err = id < 0 ? id : view__notice_roots(view, profile, id);
+
+	if (err || !view->event)
+		return err;
+
+	const char *name = profile__text(profile, profile->events.at[id].name);
+
+	return profile__set(profile, &profile->settings, "event", name) < 0 ? -ENOMEM : 0;
+}
+
+int shape(struct profile *profile, const struct options *options, const struct profile *baseline,
+	  struct opening_view *opening, struct error *error)
+{
+	const struct view *view = &opening->view;
+
+	if (!profile->totals.nr)
+		return refuse_empty(profile, error);
+
+	int err = opening_view__init(opening, options, profile);
+
+	if (!err && options->diff.baseline)
+		err = compare(profile, options, view, baseline, error);
+	err = err ?: timeline__sort(&profile->timeline);
+	err = err ?: apply_filters(profile, &options->filter, view, error);
+	return err ?: settle_event(view, profile, error);
+}
