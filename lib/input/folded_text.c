@@ -15,7 +15,7 @@ struct step {
  * A line that ends in two numbers. The first is a count only if every line has
  * one, else part of a name such as "Thread 1", so these wait until that is known.
  */
-struct doubtful {
+struct held_line {
 	stack_id caller;
 	string_id leaf; /* with the first number, in ->names */
 	u64 position; /* 0 unless the order is kept */
@@ -29,7 +29,7 @@ struct reader {
 	ARRAY(location_id) locations; /* by name; 0 until it is needed */
 	ARRAY(char) previous; /* the callers of the previous line */
 	ARRAY(struct step) steps;
-	TABLE(struct doubtful) doubtful;
+	TABLE(struct held_line) held;
 	bool one_count; /* some line has only one */
 	u64 nr_lines, sum;
 	int decimals, most_decimals;
@@ -132,7 +132,7 @@ static void set_decimals(struct reader *reader, int decimals)
 		count__scale((struct count){ total->weight, exponent }, decimals, &total->weight);
 	array__for_each(entry, &reader->profile->timeline.entries)
 		count__scale((struct count){ entry->weight, exponent }, decimals, &entry->weight);
-	array__for_each(line, &reader->doubtful)
+	array__for_each(line, &reader->held)
 		count__scale((struct count){ line->weight, exponent }, decimals, &line->weight);
 	count__scale((struct count){ reader->sum, exponent }, decimals, &reader->sum);
 	reader->decimals = decimals;
@@ -180,7 +180,7 @@ static int add_weight(struct reader *reader, stack_id caller, struct span leaf, 
 							       .cpu = -1 });
 }
 
-static struct span leaf_of(const struct reader *reader, const struct doubtful *line)
+static struct span leaf_of(const struct reader *reader, const struct held_line *line)
 {
 	const struct pooled_string *leaf = &reader->names.at[line->leaf];
 
@@ -190,13 +190,13 @@ static struct span leaf_of(const struct reader *reader, const struct doubtful *l
 static int settle_as_names(struct reader *reader)
 {
 	reader->one_count = true;
-	array__for_each(line, &reader->doubtful) {
+	array__for_each(line, &reader->held) {
 		int err = add_weight(reader, line->caller, leaf_of(reader, line), 0, line->weight);
 
 		if (err)
 			return err;
 	}
-	table__exit(&reader->doubtful);
+	table__exit(&reader->held);
 	return 0;
 }
 
@@ -211,7 +211,7 @@ static int settle_as_counts(struct reader *reader)
 			    "every line ends in two counts, so they are read as before and after",
 			    "If the first is part of a name, join it to the name") < 0)
 		return -ENOMEM;
-	array__for_each(line, &reader->doubtful) {
+	array__for_each(line, &reader->held) {
 		struct span leaf = leaf_of(reader, line);
 		struct count count;
 		u64 weight = 0;
@@ -230,22 +230,22 @@ static int settle_as_counts(struct reader *reader)
 	return 0;
 }
 
-static int put_off(struct reader *reader, stack_id caller, struct span leaf, u64 weight)
+static int hold_back(struct reader *reader, stack_id caller, struct span leaf, u64 weight)
 {
 	int name = string_pool__add_bytes(&reader->names, leaf.start, span__length(leaf));
-	struct doubtful key = { .caller = caller, .leaf = name };
+	struct held_line key = { .caller = caller, .leaf = name };
 
 	if (reader->lines->input->keep_order)
 		key.position = reader->nr_lines;
 
-	int id = name < 0 ? name :
-			    table__intern(&reader->doubtful, &key,
-					  offsetof(struct doubtful, nr_lines));
+	int id = name < 0 ?
+			 name :
+			 table__intern(&reader->held, &key, offsetof(struct held_line, nr_lines));
 
 	if (id < 0)
 		return id;
-	reader->doubtful.at[id].nr_lines++;
-	reader->doubtful.at[id].weight += weight;
+	reader->held.at[id].nr_lines++;
+	reader->held.at[id].weight += weight;
 	return 0;
 }
 
@@ -257,7 +257,7 @@ static bool ends_in_count(struct span leaf)
 	return word.start != leaf.start && count__parse(word, &unused);
 }
 
-/* It may end in a number. A thread called "#1" has no space there, and does count. */
+/* "# pid 12" is a comment, though it ends in a number. "#1;main 12" is a thread's stack. */
 static bool is_comment(struct span line)
 {
 	line = span__trim_start(line);
@@ -282,7 +282,7 @@ static int read_line(struct reader *reader, struct span line)
 					"does not end in a space and a count such as 40 or 0.5");
 		return 0;
 	}
-	/* Files that were joined by cat keep their marks. */
+	/* Files that were joined by cat keep their byte order marks. */
 	if (unlikely(span__starts_with(frames, BYTE_ORDER_MARK)))
 		frames.start += strlen(BYTE_ORDER_MARK);
 	frames = span__trim_start(frames);
@@ -293,13 +293,13 @@ static int read_line(struct reader *reader, struct span line)
 
 	if (!err && !reader->one_count) {
 		if (ends_in_count(frames))
-			return put_off(reader, caller, frames, weight);
+			return hold_back(reader, caller, frames, weight);
 		err = settle_as_names(reader);
 	}
 	return err ?: add_weight(reader, caller, frames, 0, weight);
 }
 
-/* Folded text has no sample counts but its weights. */
+/* Folded text has one number a line, so the count of samples is the weight, rounded. */
 static int finish(struct reader *reader)
 {
 	struct profile *profile = reader->profile;
@@ -328,7 +328,7 @@ int folded_text__read(struct lines *lines, struct profile *profile)
 	struct span line;
 	int err = 0;
 
-	/* An order cannot be made coarser, so it knows no budget. */
+	/* Lines have no times to be pooled by, so the timeline keeps every one. */
 	profile->timeline.untimed = lines->input->keep_order;
 	profile->timeline.budget = lines->input->keep_order ? INT32_MAX : 0;
 	while (!err && lines__next(lines, &line))
@@ -341,6 +341,6 @@ int folded_text__read(struct lines *lines, struct profile *profile)
 	array__exit(&reader.locations);
 	array__exit(&reader.previous);
 	array__exit(&reader.steps);
-	table__exit(&reader.doubtful);
+	table__exit(&reader.held);
 	return err;
 }

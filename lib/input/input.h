@@ -8,7 +8,7 @@
 
 #define INPUT_MAX_LINE (64 << 20) /* bytes */
 #define INPUT_MAX_DEPTH 1000000 /* frames in a stack */
-#define INPUT_MAX_SVG (1 << 30) /* bytes */
+#define INPUT_MAX_WHOLE (1 << 30) /* bytes of a kind that is not read line by line */
 #define INPUT_MAGIC_SIZE 8 /* bytes that tell a recording */
 
 struct input {

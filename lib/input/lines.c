@@ -34,7 +34,8 @@ static int read_block(struct lines *lines)
 	return 0;
 }
 
-int lines__fill(struct lines *lines, size_t size)
+/* Reads until at least @size bytes wait in the buffer, or the input ends. */
+static int lines__fill(struct lines *lines, size_t size)
 {
 	if (lines->next) {
 		lines->buffer.nr -= lines->next;
@@ -68,6 +69,20 @@ int lines__init(struct lines *lines, const struct input *input, struct error *er
 void lines__exit(struct lines *lines)
 {
 	array__exit(&lines->buffer);
+}
+
+int lines__read_all(struct lines *lines)
+{
+	const char *name = lines->input->name;
+
+	if (lines__fill(lines, INPUT_MAX_WHOLE + 1))
+		return lines->err;
+	if (lines->stopped)
+		return error__set(lines->error, -EINTR, "interrupted while reading %s", name);
+	if (!lines->at_end)
+		return error__set(lines->error, -EFBIG, "%s is larger than the limit of 1 GiB",
+				  name);
+	return 0;
 }
 
 int lines__refuse(struct lines *lines, const char *flaw)

@@ -28,8 +28,8 @@ struct lines {
 int lines__init(struct lines *lines, const struct input *input, struct error *error);
 void lines__exit(struct lines *lines);
 
-/* Reads until at least @size bytes wait in the buffer, or the input ends. */
-int lines__fill(struct lines *lines, size_t size);
+/* Reads the rest of the input, which then waits whole. Returns 0 or a negative errno. */
+int lines__read_all(struct lines *lines);
 
 static inline struct span lines__waiting(const struct lines *lines)
 {

@@ -11,7 +11,7 @@
 enum state {
 	BETWEEN_SAMPLES,
 	IN_SAMPLE,
-	IN_DOUBT, /* the heading is only a name, so it is one only if a frame follows */
+	IN_DOUBT, /* after a line of plain text, which is a heading only if a frame follows */
 	SKIPPING, /* the frames of a sample that cannot be read */
 };
 
@@ -26,7 +26,7 @@ struct reader {
 	struct perf_words words;
 	enum state state;
 	bool after_blank;
-	bool sure_headings; /* one was seen, so all samples have one */
+	bool sure_headings; /* a heading with a time or an event was seen, so all are like that */
 
 	/* The open sample. */
 	struct perf_heading heading; /* its spans point into ->heading_text */
@@ -248,7 +248,7 @@ static int read_line(struct reader *reader, struct span line)
 	struct perf_heading heading;
 	int err;
 
-	/* Unless a mailer was at it, only a frame starts with a tab. */
+	/* The common case: perf starts a frame, and nothing else, with a tab. */
 	if (*line.start == '\t' && (err = read_frame(reader, line)) != -EINVAL)
 		return err;
 	if (span__has(line, '\0'))
@@ -306,12 +306,12 @@ int perf_text__read(struct lines *lines, struct profile *profile)
 	struct reader reader = {
 		.lines = lines,
 		.profile = profile,
-		.words = { .profile = profile },
 		.first_time = UINT64_MAX,
 	};
 	struct span line;
 	int err = 0;
 
+	perf_words__init(&reader.words, profile);
 	while (!err && lines__next(lines, &line)) {
 		if (!span__is_empty(line))
 			err = read_line(&reader, line);

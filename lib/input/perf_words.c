@@ -225,6 +225,11 @@ int perf_words__finish(struct perf_words *words)
 	return 0;
 }
 
+void perf_words__init(struct perf_words *words, struct profile *profile)
+{
+	*words = (struct perf_words){ .profile = profile };
+}
+
 void perf_words__exit(struct perf_words *words)
 {
 	memo__exit(&words->frames);

@@ -18,16 +18,19 @@ struct memo {
 struct text_event {
 	string_id name; /* without the kind of core */
 	u32 has_period;
-	string_id sole_name; /* as printed, or 0 if in several ways; not in the key */
+	string_id
+		sole_name; /* as printed, or 0 if it was printed in several ways; not in the key */
 };
 
-/* Starts as all zeros but for ->profile. */
 struct perf_words {
 	struct profile *profile;
 	struct memo frames, spellings[2];
 	size_t frame_bytes;
 	TABLE(struct text_event) events;
 };
+
+void perf_words__init(struct perf_words *words, struct profile *profile);
+void perf_words__exit(struct perf_words *words);
 
 /* The location of a frame's line; -EINVAL if it is none. */
 int perf_words__location(struct perf_words *words, struct span line);
@@ -40,6 +43,5 @@ int perf_words__event(struct perf_words *words, const struct perf_heading *headi
 
 /* Adds the events to the profile, now that their names are known. Returns 0 or -ENOMEM. */
 int perf_words__finish(struct perf_words *words);
-void perf_words__exit(struct perf_words *words);
 
 #endif

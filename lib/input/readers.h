@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The readers of text. Each reads @lines into @profile, and returns 0 or a negative errno. */
+/*
+ * The rows of the table in input.c. NAME__matches() judges by what waits in @lines, which is
+ * the first block. NAME__read() fills @profile, and returns 0 or a negative errno.
+ */
 #ifndef FLAME_INPUT_READERS_H
 #define FLAME_INPUT_READERS_H
 
@@ -7,7 +10,16 @@
 
 #define TOO_DEEP "has a stack deeper than the limit of 1,000,000 frames"
 
-int folded_text__read(struct lines *lines, struct profile *profile);
+/* Kinds that we know and do not read: the error names the kind, and what to do with it. */
+bool unreadable__matches(const struct lines *lines);
+int unreadable__refuse(struct lines *lines, struct profile *profile);
+
+bool svg__matches(const struct lines *lines);
+int svg__read(struct lines *lines, struct profile *profile);
+
+bool perf_text__matches(const struct lines *lines);
 int perf_text__read(struct lines *lines, struct profile *profile);
+
+int folded_text__read(struct lines *lines, struct profile *profile);
 
 #endif

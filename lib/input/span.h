@@ -52,6 +52,13 @@ static inline bool span__has(struct span span, char c)
 	return !span__is_empty(span) && memchr(span.start, c, span__length(span));
 }
 
+/* The first place of @text in @span, or NULL. */
+static inline const char *span__find(struct span span, const char *text)
+{
+	return span__is_empty(span) ? NULL :
+				      memmem(span.start, span__length(span), text, strlen(text));
+}
+
 static inline struct span span__trim_start(struct span span)
 {
 	while (span.start < span.end && is_blank(*span.start))
@@ -74,6 +81,16 @@ static inline struct span span__take_first(struct span *span)
 	for (span->start = start; span->start < span->end && !is_blank(*span->start);)
 		span->start++;
 	return (struct span){ start, span->start };
+}
+
+/* Takes all up to the first @separator off *@span, which is not empty, and the separator too. */
+static inline struct span span__take_until(struct span *span, char separator)
+{
+	const char *end = memchr(span->start, separator, span__length(*span));
+	struct span piece = { span->start, end ?: span->end };
+
+	span->start = end ? end + 1 : span->end;
+	return piece;
 }
 
 /* Takes the last word off *@span, and the white space before it. */
