@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { gunzipSync } from 'node:zlib';
 import { convert, HOSTILE, recording } from './exports.js';
-import { need, scenario } from './harness.js';
+import { COMMAND, need, scenario } from './harness.js';
 
 function pprof(box, ...args) {
 	need('go');
@@ -14,7 +16,7 @@ scenario('pprof: totals, stacks, labels and times', (box) => {
 
 	assert.deepEqual(notices, []);
 	assert.match(top, /^File: app\nBuild ID: [0-9a-f]{40}\n/);
-	assert.match(top, /Type: cpu-clock\nTime: Nov 14, 2023.*\nDuration: \d.*Total samples = 10ms/);
+	assert.match(top, /Type: cpu_clock\nTime: Nov 14, 2023.*\nDuration: \d.*Total samples = 10ms/);
 	assert.match(top, /2ms 20.00% +90.00% +6ms 60.00% +walk\n/);
 	assert.ok(top.includes(`30.00%  ${HOSTILE}\n`), top);
 
@@ -23,16 +25,89 @@ scenario('pprof: totals, stacks, labels and times', (box) => {
 	assert.match(traces, / 4ms leaf walk visit walk main -/);
 	assert.doesNotMatch(traces, / run /);
 	assert.match(pprof(box, '-top', '-tagfocus=tid=101', file), /accounting for 3ms/);
-	assert.match(pprof(box, '-top', '-sample_index=page-faults', file), /100 +100%.*bad\ufffd\x1b\[2Jbyte/);
-	assert.match(pprof(box, '-top', '-sample_index=cpu-clock_samples', file), /100% of 10 total/);
+	assert.match(pprof(box, '-top', '-sample_index=page_faults', file), /100 +100%.*bad\ufffd\x1b\[2Jbyte/);
+	assert.match(pprof(box, '-top', '-sample_index=cpu_clock_samples', file), /100% of 10 total/);
 });
 
 scenario('pprof: --event and --weight choose the default type', (box) => {
 	const { file } = convert(box, recording(box, { twoEvents: true }), 'pprof',
 		['--event=page-faults', '--weight=samples']);
 
-	assert.match(pprof(box, '-top', file), /Type: page-faults_samples\n[^]*100% of 2 total/);
+	assert.match(pprof(box, '-top', file), /Type: page_faults_samples\n[^]*100% of 2 total/);
 });
+
+/** The fields of a protocol buffer, as a list of values for each number. */
+function decode(bytes) {
+	const fields = Array.from({ length: 16 }, () => []);
+	let at = 0;
+	const varint = () => {
+		let value = 0;
+		for (let scale = 1; ; scale *= 128) {
+			value += (bytes[at] & 127) * scale;
+			if (bytes[at++] < 128) return value;
+		}
+	};
+	while (at < bytes.length) {
+		const [key, value] = [varint(), varint()];
+		fields[key >> 3].push(key & 7 ? bytes.subarray(at, (at += value)) : value);
+	}
+	return fields;
+}
+
+// Parca's pkg/normalizer/validate.go, and Pyroscope's pkg/validation/validate.go, say what they take.
+scenario('pprof: ids run in file order and types are words, as profile stores demand', (box) => {
+	const unused = box.image('libunused.so', ['hidden'], { start: 0x700000 });
+	const library = box.image('libwork.so', ['work'], { start: 0x800000 });
+	const app = box.image('app', ['main']);
+	const data = box.synth(`
+		event name=cycles:P sample=callchain
+		event name=cpu-clock:u sample=callchain
+		comm name=app
+		${unused.mmap}
+		${library.mmap}
+		${app.mmap}
+		sample chain=${unused.chain('hidden')}
+		sample chain=${library.chain('work')} repeat=2
+		sample chain=${library.chain('work')},${app.at('main')} repeat=3
+		sample event=cpu-clock:u chain=${app.chain('main')}`);
+	const inlined = box.write('inlined.folded', 'main;gone_[i];leaf 0.5\n');
+	box.output([COMMAND, inlined, '--no-inline', '-o', 'text.pb.gz']);
+	const { file } = convert(box, data, 'pprof', ['--ignore=hidden']);
+
+	for (const [name, mappings, expected] of [
+		[file, 2, ['cycles_P:cycles', 'cycles_P_samples:count', 'cpu_clock_u:nanoseconds', 'cpu_clock_u_samples:count']],
+		['text.pb.gz', 0, ['samples:1e_1_count']],
+	]) {
+		const fields = decode(gunzipSync(fs.readFileSync(box.path(name))));
+		const type = (bytes) => decode(bytes).flat().map((id) => fields[6][id]).join(':');
+
+		assert.equal(fields[3].length, mappings);
+		for (const table of fields.slice(3, 6))
+			assert.deepEqual(table.map((row) => decode(row)[1][0]), table.map((_, i) => i + 1));
+		assert.deepEqual(fields[1].map(type), expected);
+		assert.equal(type(fields[11][0]), expected[0]);
+	}
+	assert.match(pprof(box, '-raw', file), /M=2 work [^]*M=1 main [^]*\n1: \S+ \S+\/app .*\n2: \S+ \S+\/libwork/);
+	assert.match(pprof(box, '-traces', 'text.pb.gz'), /leaf\s+main\n/);
+});
+
+for (const format of ['pprof', 'callgrind']) {
+	scenario(`${format}: past 1,000 events, only the chosen one is written`, (box) => {
+		const text = (nr) => Array.from({ length: nr }, (_, i) => `app 1 1.0: ${i + 1} e${i}:\n\t10 f${i} (/a)\n\n`);
+		const write = (nr) => {
+			box.write('in.txt', text(nr).join(''));
+			const { status, stderr } = box.run([COMMAND, 'in.txt', '--event=e7', '-o', `out.${format}`]);
+			assert.equal(status, 0, stderr);
+			return stderr;
+		};
+		const read = (...args) => (format === 'pprof' ? pprof(box, ...args, 'out.pprof') : box.read('out.callgrind'));
+
+		assert.equal(write(1000), '');
+		assert.match(read('-top', '-sample_index=e999'), /\be999\b[^]*\bf999\b/);
+		assert.match(write(30_000), /^flame: Of 30000 events only e7 is written.*--event/);
+		assert.deepEqual(read('-raw').match(/\bf\d+/g), ['f7']);
+	});
+}
 
 for (const flag of ['-pie', '-no-pie']) {
 	scenario(`pprof: inlined lines, -list and -disasm, with ${flag}`, (box) => {

@@ -3,8 +3,6 @@
  * The Callgrind format. Its readers take a function's inclusive cost to be the sum of
  * the calls to it, so a call to a function that is on the stack already costs nothing.
  */
-#include <ctype.h>
-
 #include "base/text.h"
 #include "output/export/export.h"
 #include "profile/call_graph.h"
@@ -16,9 +14,10 @@ typedef ARRAY(bool) name_set;
 
 struct callgrind {
 	const struct profile *profile;
-	metric_list metrics;
+	struct metrics metrics;
 	struct call_graph graph;
 	ARRAY(struct amount) wholes; /* by event */
+	ARRAY(struct amount) costs; /* by event, of the line being written; else all 0 */
 	name_set objects, files, functions;
 	bool needs_all; /* some stack has no root frame */
 	struct outbuf *out;
@@ -26,9 +25,10 @@ struct callgrind {
 
 static void callgrind__exit(struct callgrind *writer)
 {
-	array__exit(&writer->metrics);
+	metrics__exit(&writer->metrics);
 	call_graph__exit(&writer->graph);
 	array__exit(&writer->wholes);
+	array__exit(&writer->costs);
 	array__exit(&writer->objects);
 	array__exit(&writer->files);
 	array__exit(&writer->functions);
@@ -62,6 +62,15 @@ static void put_function(struct callgrind *writer, u32 id, bool is_callee)
 		 call_graph__name(&writer->graph, node));
 }
 
+static void put_costs(struct callgrind *writer, const struct amount *by_event)
+{
+	array__for_each(metric, &writer->metrics) {
+		outbuf__putc(writer->out, ' ');
+		outbuf__decimal(writer->out, metric__value(metric, by_event[metric->event]));
+	}
+	outbuf__putc(writer->out, '\n');
+}
+
 /* The edges in [@first, @end) differ only in their event. */
 static void put_edge(struct callgrind *writer, const struct graph_edge *first,
 		     const struct graph_edge *end)
@@ -76,17 +85,11 @@ static void put_edge(struct callgrind *writer, const struct graph_edge *first,
 		outbuf__puts(out, " 0\n");
 	}
 	outbuf__decimal(out, first->line);
-	array__for_each(metric, &writer->metrics) {
-		const struct graph_edge *edge = first;
-
-		while (edge < end && edge->event != metric->event)
-			edge++;
-		outbuf__putc(out, ' ');
-		outbuf__decimal(out, edge == end ? 0 :
-						   metric__value(metric, is_call ? edge->entering :
-										   edge->amount));
-	}
-	outbuf__putc(out, '\n');
+	for (const struct graph_edge *edge = first; edge < end; edge++)
+		writer->costs.at[edge->event] = is_call ? edge->entering : edge->amount;
+	put_costs(writer, writer->costs.at);
+	for (const struct graph_edge *edge = first; edge < end; edge++)
+		writer->costs.at[edge->event] = (struct amount){};
 }
 
 static int compare_edges(const void *left, const void *right)
@@ -131,12 +134,10 @@ static int put_metric(struct callgrind *writer, const struct metric *metric, boo
 	metric__put_name(metric, &writer->metrics, writer->profile, &name);
 	if (metric->decimals)
 		outbuf__printf(&name, " x1e-%u", metric->decimals);
+	if (as_word)
+		export__make_word(&name);
 	if (!outbuf__string(&name))
 		return -ENOMEM;
-	for (char *at = name.data; as_word && *at; at++) {
-		if (!isascii(*at) || !isalnum(*at))
-			*at = '_';
-	}
 	outbuf__putc(writer->out, ' ');
 	text__put_printable(writer->out, name.data);
 	return 0;
@@ -163,11 +164,7 @@ static int put_header(struct callgrind *writer, const char *title)
 	array__for_each(metric, &writer->metrics)
 		err = err ?: put_metric(writer, metric, true);
 	outbuf__puts(out, "\nsummary:");
-	array__for_each(metric, &writer->metrics) {
-		outbuf__putc(out, ' ');
-		outbuf__decimal(out, metric__value(metric, writer->wholes.at[metric->event]));
-	}
-	outbuf__putc(out, '\n');
+	put_costs(writer, writer->wholes.at);
 	return err;
 }
 
@@ -178,11 +175,7 @@ static int weigh_events(struct callgrind *writer)
 	if (array__resize(&writer->wholes, writer->profile->events.nr))
 		return -ENOMEM;
 	for (event_id event = 0; event < writer->profile->events.nr; event++) {
-		bool written = false;
-
-		array__for_each(metric, &writer->metrics)
-			written |= metric->event == event;
-		if (!written)
+		if (!writer->metrics.has_event[event])
 			continue;
 		if (call_graph__weigh(graph, event))
 			return -ENOMEM;
@@ -207,7 +200,8 @@ int callgrind__write(const struct output_job *job, struct outbuf *out, struct er
 
 	if (err)
 		return err;
-	if (array__resize(&writer.objects, profile->strings.nr) ||
+	if (array__resize(&writer.costs, profile->events.nr) ||
+	    array__resize(&writer.objects, profile->strings.nr) ||
 	    array__resize(&writer.files, profile->strings.nr) ||
 	    array__resize(&writer.functions, writer.graph.nodes.nr) ||
 	    put_header(&writer, export__title(job)))

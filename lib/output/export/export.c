@@ -1,15 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "output/export/export.h"
 
-void metric__put_name(const struct metric *metric, const metric_list *all,
+#include <ctype.h>
+
+/* Each row of pprof and callgrind has a column for each metric, so they grow as rows times events.
+ */
+#define MAX_EVENTS 1000
+
+void metrics__exit(struct metrics *metrics)
+{
+	array__exit(metrics);
+	free(metrics->has_event);
+}
+
+void metric__put_name(const struct metric *metric, const struct metrics *all,
 		      const struct profile *profile, struct outbuf *out)
 {
 	const char *measure = profile__text(profile, profile->events.at[metric->event].measure);
-	bool only_event = true;
 
-	array__for_each(other, all)
-		only_event &= other->event_name == metric->event_name;
-	if (!*metric->event_name || (metric->is_count && only_event))
+	if (!*metric->event_name || (metric->is_count && !all->has_many_names))
 		outbuf__puts(out, "samples");
 	else if (metric->is_count || strcmp(measure, MEASURE_PERIOD))
 		outbuf__printf(out, "%s_%s", metric->event_name,
@@ -37,7 +46,7 @@ int export__one_metric(const struct output_job *job, struct metric *metric, stru
 	return notice_comparison(job->profile);
 }
 
-static int add_metric(metric_list *metrics, struct metric metric)
+static int add_metric(struct metrics *metrics, struct metric metric)
 {
 	/* An event that was weighed in several ways has the same samples in each row. */
 	array__for_each(other, metrics) {
@@ -46,10 +55,34 @@ static int add_metric(metric_list *metrics, struct metric metric)
 		    metric__is_in(other, "samples") == metric__is_in(&metric, "samples"))
 			return 0;
 	}
-	return array__push(metrics, metric) < 0 ? -ENOMEM : 0;
+	if (array__push(metrics, metric) < 0)
+		return -ENOMEM;
+	metrics->has_many_names |= metric.event_name != metrics->at->event_name;
+	return 0;
 }
 
-int export__all_metrics(const struct output_job *job, metric_list *metrics, struct error *error)
+static int choose_events(struct metrics *metrics, struct profile *profile, event_id shown)
+{
+	u32 nr = 0;
+
+	metrics->has_event = calloc(profile->events.nr, sizeof(*metrics->has_event));
+	if (!metrics->has_event)
+		return -ENOMEM;
+	array__for_each(total, &profile->totals) {
+		nr += !metrics->has_event[total->event];
+		metrics->has_event[total->event] = true;
+	}
+	if (nr <= MAX_EVENTS)
+		return 0;
+	for (event_id event = 0; event < profile->events.nr; event++)
+		metrics->has_event[event] = event == shown;
+	return profile__noticef(profile, "events", 0, 0, "Choose another with --event.",
+				"Of %u events only %s is written, as this format is limited to %u",
+				nr, profile__text(profile, profile->events.at[shown].name),
+				MAX_EVENTS);
+}
+
+int export__all_metrics(const struct output_job *job, struct metrics *metrics, struct error *error)
 {
 	struct profile *profile = job->profile;
 	int shown = view__event(job->view, profile, error);
@@ -57,22 +90,24 @@ int export__all_metrics(const struct output_job *job, metric_list *metrics, stru
 	if (shown < 0)
 		return shown;
 
-	bool *has_samples = calloc(profile->events.nr, sizeof(*has_samples));
-
-	if (!has_samples)
-		return -ENOMEM;
-	array__for_each(total, &profile->totals)
-		has_samples[total->event] = true;
-
-	int err = add_metric(metrics, metric__of(profile, shown, view__counts_samples(job->view)));
+	int err = choose_events(metrics, profile, shown) ?:
+							   add_metric(metrics,
+								      metric__of(profile, shown, view__counts_samples(job->view)));
 
 	for (event_id event = 0; !err && event < profile->events.nr; event++) {
-		if (has_samples[event])
+		if (metrics->has_event[event])
 			err = add_metric(metrics, metric__of(profile, event, false)) ?:
 				      add_metric(metrics, metric__of(profile, event, true));
 	}
-	free(has_samples);
 	return err ?: notice_comparison(profile);
+}
+
+void export__make_word(struct outbuf *text)
+{
+	for (size_t i = 0; i < text->length; i++) {
+		if (!isascii(text->data[i]) || !isalnum(text->data[i]))
+			text->data[i] = '_';
+	}
 }
 
 const char *export__title(const struct output_job *job)

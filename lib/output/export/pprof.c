@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* pprof's profile.proto. Fields may come in any order, so the tables follow the samples. */
+/*
+ * pprof's profile.proto. Fields may come in any order, so the tables follow the samples.
+ * Parca demands that the ids of each table run 1, 2, 3 in the order of the file.
+ */
 #include "base/text.h"
 #include "elf/segments.h"
 #include "output/export/export.h"
@@ -27,17 +30,21 @@ struct pprof_function {
 	string_id name, file; /* of the naming; of the profile */
 };
 
-struct span {
+struct mapping {
 	u64 from, to; /* offsets; @to is 0 if the image is not used */
+	u32 id;
 };
 
 struct pprof {
 	const struct profile *profile;
-	metric_list metrics;
+	struct metrics metrics;
 	struct naming naming;
 	struct string_pool strings;
 	TABLE(struct pprof_function) functions;
-	ARRAY(struct span) spans; /* by image */
+	ARRAY(location_id) locations; /* those that samples use, in the order of pprof's ids */
+	ARRAY(u32) location_ids; /* pprof's, by location; 0 if not used */
+	ARRAY(struct mapping) mappings; /* by image */
+	u32 nr_mappings;
 	struct gzip gzip;
 	struct outbuf message, part, text;
 	struct amount shown;
@@ -50,11 +57,13 @@ struct pprof {
 
 static void pprof__exit(struct pprof *writer)
 {
-	array__exit(&writer->metrics);
+	metrics__exit(&writer->metrics);
 	naming__exit(&writer->naming);
 	string_pool__exit(&writer->strings);
 	table__exit(&writer->functions);
-	array__exit(&writer->spans);
+	array__exit(&writer->locations);
+	array__exit(&writer->location_ids);
+	array__exit(&writer->mappings);
 	gzip__exit(&writer->gzip);
 	outbuf__exit(&writer->message);
 	outbuf__exit(&writer->part);
@@ -79,6 +88,13 @@ static const char *take_text(struct pprof *writer)
 
 	writer->text.length = 0;
 	return text;
+}
+
+/* The same for a type or unit: stores split their queries at ':', and Pyroscope refuses '-'. */
+static const char *take_word(struct pprof *writer)
+{
+	export__make_word(&writer->text);
+	return take_text(writer);
 }
 
 static int end_message(struct pprof *writer, u32 field)
@@ -127,18 +143,38 @@ static void encode_labels(struct pprof *writer, const struct total *total)
 			  profile__text(profile, profile->labels.at[at].value));
 }
 
+/* Returns pprof's id for @location, 0 if the view shows none of its frames, or -ENOMEM. */
+static int use_location(struct pprof *writer, location_id location)
+{
+	u32 *id = &writer->location_ids.at[location];
+
+	if (*id)
+		return (int)*id;
+
+	int list = naming__location(&writer->naming, location);
+
+	if (list < 0)
+		return list;
+	if (writer->naming.lists.at[list].name == NAMING_END)
+		return 0;
+	if (array__push(&writer->locations, location) < 0)
+		return -ENOMEM;
+	*id = writer->locations.nr;
+	return (int)*id;
+}
+
 static int put_sample(struct pprof *writer, const struct total *total)
 {
 	const struct stack *stacks = writer->profile->stacks.at;
 	struct amount amount = { total->count, total->weight };
 
 	for (stack_id at = total->stack; at; at = stacks[at].parent) {
-		int list = naming__location(&writer->naming, stacks[at].location);
+		int id = use_location(writer, stacks[at].location);
 
-		if (list < 0)
-			return list;
-		if (writer->naming.lists.at[list].name != NAMING_END)
-			outbuf__varint(&writer->part, stacks[at].location);
+		if (id < 0)
+			return id;
+		if (id)
+			outbuf__varint(&writer->part, id);
 	}
 	protobuf__nest(&writer->message, SAMPLE_LOCATIONS, &writer->part);
 	array__for_each(metric, &writer->metrics) {
@@ -154,25 +190,31 @@ static int put_sample(struct pprof *writer, const struct total *total)
 	return writer->labels.error ?: end_message(writer, SAMPLE);
 }
 
-static int put_location(struct pprof *writer, location_id id, u32 first)
+static int put_samples(struct pprof *writer)
+{
+	const struct profile *profile = writer->profile;
+	int err = array__resize(&writer->location_ids, profile->locations.nr);
+
+	array__for_each(total, &profile->totals) {
+		if (!err && writer->metrics.has_event[total->event] &&
+		    profile__side(profile, total->labels) == AFTER)
+			err = put_sample(writer, total);
+	}
+	return err;
+}
+
+static int put_location(struct pprof *writer, location_id id)
 {
 	const struct profile *profile = writer->profile;
 	const struct location *location = &profile->locations.at[id];
 	const struct image *image = &profile->images.at[location->image];
 	const struct named_frame *frames = writer->naming.lists.at;
-	u32 end = first;
+	u32 first = writer->naming.location_lists[id], end = first;
 
-	protobuf__number(&writer->message, LOCATION_ID, id);
+	protobuf__number(&writer->message, LOCATION_ID, writer->location_ids.at[id]);
 	protobuf__number(&writer->message, LOCATION_ADDRESS, location->offset + image->bias);
-	if (image->path) {
-		struct span *span = &writer->spans.at[location->image];
-
-		if (!span->to || location->offset < span->from)
-			span->from = location->offset & ~PAGE_MASK;
-		if (location->offset >= span->to)
-			span->to = saturating_add(location->offset | PAGE_MASK, 1);
-		protobuf__number(&writer->message, LOCATION_MAPPING, location->image);
-	}
+	protobuf__number(&writer->message, LOCATION_MAPPING,
+			 writer->mappings.at[location->image].id);
 	while (frames[end].name != NAMING_END)
 		end++;
 	while (end-- > first) {
@@ -206,7 +248,7 @@ static int put_function(struct pprof *writer, u32 index)
  * The model knows where a file was mapped, but not from which offset on. Any span that holds
  * the addresses is true, but Go's pprof disassembles as if it began with the segment.
  */
-static int widen_to_segment(struct span *span, const char *path)
+static int widen_to_segment(struct mapping *mapping, const char *path)
 {
 	struct segments segments = {};
 	int err = segments__read_path(&segments, path);
@@ -214,8 +256,9 @@ static int widen_to_segment(struct span *span, const char *path)
 	array__for_each(segment, &segments) {
 		u64 from = segment->offset & ~PAGE_MASK, to = segment->offset + segment->size;
 
-		if (segment->executable && from <= span->from && span->to <= to + PAGE_MASK)
-			*span = (struct span){ from, (to + PAGE_MASK) & ~PAGE_MASK };
+		if (segment->executable && from <= mapping->from && mapping->to <= to + PAGE_MASK)
+			*mapping = (struct mapping){ .from = from,
+						     .to = (to + PAGE_MASK) & ~PAGE_MASK };
 	}
 	array__exit(&segments);
 	return err;
@@ -226,14 +269,15 @@ static int put_mapping(struct pprof *writer, image_id id)
 	const struct image *image = &writer->profile->images.at[id];
 	const char *path = profile__text(writer->profile, image->path);
 	struct outbuf *out = &writer->message;
-	struct span span = writer->spans.at[id];
+	struct mapping *mapping = &writer->mappings.at[id];
 
-	if (image->kind == IMAGE_USER && widen_to_segment(&span, path))
+	if (image->kind == IMAGE_USER && widen_to_segment(mapping, path))
 		return -ENOMEM;
-	protobuf__number(out, MAPPING_ID, id);
-	protobuf__number(out, MAPPING_START, span.from + image->bias);
-	protobuf__number(out, MAPPING_LIMIT, span.to + image->bias);
-	protobuf__number(out, MAPPING_OFFSET, span.from);
+	mapping->id = ++writer->nr_mappings;
+	protobuf__number(out, MAPPING_ID, mapping->id);
+	protobuf__number(out, MAPPING_START, mapping->from + image->bias);
+	protobuf__number(out, MAPPING_LIMIT, mapping->to + image->bias);
+	protobuf__number(out, MAPPING_OFFSET, mapping->from);
 	put_string(writer, out, MAPPING_FILE, path);
 	put_string(writer, out, MAPPING_BUILD_ID, profile__text(writer->profile, image->build_id));
 	/* Or pprof would symbolize it again, and undo --rename. */
@@ -249,27 +293,43 @@ static bool is_program(const struct profile *profile, const struct image *image)
 	return image->kind == IMAGE_USER && *path != '[' && !strstr(basename(path), ".so");
 }
 
-static int put_tables(struct pprof *writer)
+static int put_mappings(struct pprof *writer)
 {
 	const struct profile *profile = writer->profile;
-	int err = array__resize(&writer->spans, profile->images.nr);
+	int err = array__resize(&writer->mappings, profile->images.nr);
 
-	for (location_id id = 1; !err && id < profile->locations.nr; id++) {
-		u32 list = writer->naming.location_lists[id];
+	if (err)
+		return err;
+	array__for_each(id, &writer->locations) {
+		const struct location *location = &profile->locations.at[*id];
+		struct mapping *mapping = &writer->mappings.at[location->image];
 
-		if (writer->naming.lists.at[list].name != NAMING_END)
-			err = put_location(writer, id, list);
+		if (!mapping->to || location->offset < mapping->from)
+			mapping->from = location->offset & ~PAGE_MASK;
+		if (location->offset >= mapping->to)
+			mapping->to = saturating_add(location->offset | PAGE_MASK, 1);
 	}
-	for (u32 i = 0; !err && i < writer->functions.nr; i++)
-		err = put_function(writer, i);
 	/* The first mapping is taken for the main binary. */
 	for (int programs = 1; programs >= 0; programs--) {
 		for (image_id id = 1; !err && id < profile->images.nr; id++) {
-			if (writer->spans.at[id].to &&
-			    is_program(profile, &profile->images.at[id]) == programs)
+			const struct image *image = &profile->images.at[id];
+
+			if (image->path && writer->mappings.at[id].to &&
+			    is_program(profile, image) == programs)
 				err = put_mapping(writer, id);
 		}
 	}
+	return err;
+}
+
+static int put_tables(struct pprof *writer)
+{
+	int err = put_mappings(writer);
+
+	for (u32 i = 0; !err && i < writer->locations.nr; i++)
+		err = put_location(writer, writer->locations.at[i]);
+	for (u32 i = 0; !err && i < writer->functions.nr; i++)
+		err = put_function(writer, i);
 	return err;
 }
 
@@ -278,11 +338,11 @@ static void put_type(struct pprof *writer, u32 field, const struct metric *metri
 	bool is_number = metric__is_in(metric, "samples") || metric__is_in(metric, "events");
 
 	metric__put_name(metric, &writer->metrics, writer->profile, &writer->text);
-	put_string(writer, &writer->message, TYPE_NAME, take_text(writer));
+	put_string(writer, &writer->message, TYPE_NAME, take_word(writer));
 	if (metric->decimals)
 		outbuf__printf(&writer->text, "1e-%u_", metric->decimals);
 	outbuf__puts(&writer->text, is_number ? "count" : metric->unit);
-	put_string(writer, &writer->message, TYPE_UNIT, take_text(writer));
+	put_string(writer, &writer->message, TYPE_UNIT, take_word(writer));
 	protobuf__nest(&writer->gzip.plain, field, &writer->message);
 }
 
@@ -296,7 +356,7 @@ static void put_header(struct pprof *writer)
 	array__for_each(metric, &writer->metrics)
 		put_type(writer, SAMPLE_TYPE, metric);
 	metric__put_name(shown, &writer->metrics, profile, &writer->text);
-	put_string(writer, out, DEFAULT_SAMPLE_TYPE, take_text(writer));
+	put_string(writer, out, DEFAULT_SAMPLE_TYPE, take_word(writer));
 	put_type(writer, PERIOD_TYPE, &period);
 	protobuf__number(out, PERIOD, writer->shown.weight / (writer->shown.count ?: 1));
 	protobuf__number(out, TIME, export__fact(profile, FACT_DATE));
@@ -342,11 +402,7 @@ int pprof__write(const struct output_job *job, struct outbuf *out, struct error 
 			  gzip__init(&writer.gzip, out)			      ?:
 			  string_pool__add(&writer.strings, "");
 
-	for (total_id id = 0; !err && id < profile->totals.nr; id++) {
-		if (profile__side(profile, profile->totals.at[id].labels) == AFTER)
-			err = put_sample(&writer, &profile->totals.at[id]);
-	}
-	err = err ?: put_tables(&writer);
+	err = err ?: put_samples(&writer) ?: put_tables(&writer);
 	if (err)
 		return err;
 	put_header(&writer);
