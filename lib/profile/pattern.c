@@ -2,17 +2,42 @@
 #include "profile/pattern.h"
 
 #include <ctype.h>
+#include <stdio.h>
 
 #include "base/outbuf.h"
 
 #define NR_GROUPS 10
 
+/*
+ * Whether @pattern starts with .* or .+, bare or in a plain group that is not repeated or referred
+ * to. If such a pattern matches anywhere, its best match begins at the start of the name.
+ */
+static bool starts_with_wildcard(const char *pattern)
+{
+	bool in_group = *pattern == '(';
+	const char *at = pattern + in_group;
+
+	if (at[0] != '.' || (at[1] != '*' && at[1] != '+') || at[2] == '{')
+		return false;
+	if (!in_group)
+		return true;
+	at += strcspn(at, "()|[\\");
+	return at[0] == ')' && !strspn(at + 1, "*?{") && !strstr(at, "\\1");
+}
+
 int pattern__compile(regex_t *regex, const char *option, const char *pattern, int flags,
 		     struct error *error)
 {
-	int code = regcomp(regex, pattern, REG_EXTENDED | flags);
-	char reason[128];
+	char *anchored, reason[128];
 
+	/* Without the ^, a name that does not match is scanned again from each of its characters.
+	 */
+	if (asprintf(&anchored, "%s%s", starts_with_wildcard(pattern) ? "^" : "", pattern) < 0)
+		return -ENOMEM;
+
+	int code = regcomp(regex, anchored, REG_EXTENDED | flags);
+
+	free(anchored);
 	if (!code)
 		return 0;
 	regerror(code, regex, reason, sizeof(reason));
