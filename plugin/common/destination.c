@@ -5,11 +5,14 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "input/input.h"
+
+#define OWN_FDS "/proc/self/fd"
 
 bool destination__is_stdout(const char *path)
 {
@@ -18,27 +21,97 @@ bool destination__is_stdout(const char *path)
 	       !strcmp(path, "/dev/fd/1") || !strcmp(path, "/proc/self/fd/1");
 }
 
-/* O_EXCL follows no link, and the name cannot be guessed. */
-static int create_temporary(struct destination *destination, mode_t mode)
+/* Sets @result, of PATH_MAX bytes, to the file @name in the folder of @path. */
+static int path_beside(char *result, const char *path, const char *name)
 {
-	const char *target = destination->target, *slash = strrchr(target, '/');
+	int length = snprintf(result, PATH_MAX, "%.*s%s", (int)(basename(path) - path), path, name);
+
+	return length < PATH_MAX ? 0 : -ENAMETOOLONG;
+}
+
+/* Replaces @path by the missing file that it links to, if it is a link. */
+static int follow_links(char *path)
+{
+	char link[PATH_MAX], next[PATH_MAX];
+	struct stat status, folder;
+
+	for (int nr = 0; !lstat(path, &status) && S_ISLNK(status.st_mode); nr++) {
+		if (nr == MAXSYMLINKS)
+			return -ELOOP;
+		/* The rule of fs.protected_symlinks: in /tmp, another user's link is not followed.
+		 */
+		if (path_beside(next, path, ".") || stat(next, &folder) ||
+		    (folder.st_mode & S_ISVTX && folder.st_mode & S_IWOTH &&
+		     status.st_uid != geteuid() && status.st_uid != folder.st_uid))
+			return -EACCES;
+
+		ssize_t length = readlink(path, link, sizeof(link) - 1);
+
+		if (length < 0)
+			return -errno;
+		link[length] = '\0';
+		if (path_beside(next, *link == '/' ? "" : path, link))
+			return -ENAMETOOLONG;
+		memcpy(path, next, PATH_MAX);
+	}
+	return 0;
+}
+
+static int find_target(struct destination *destination, bool exists, bool partial)
+{
+	if (exists && !partial)
+		return realpath(destination->path, destination->target) ? 0 : -errno;
+	if (snprintf(destination->target, PATH_MAX, "%s%s", destination->path,
+		     partial ? PARTIAL_SUFFIX : "") >= PATH_MAX)
+		return -ENAMETOOLONG;
+	return partial ? 0 : follow_links(destination->target);
+}
+
+/* The name cannot be guessed, and neither O_EXCL nor linkat() follows a link that has it. */
+static int choose_temporary(struct destination *destination)
+{
+	char name[32];
 	u64 random;
 
 	if (getrandom(&random, sizeof(random), 0) < 0)
 		return -errno;
-	if (snprintf(destination->temporary, PATH_MAX, "%.*s.flame-%016" PRIx64,
-		     slash ? (int)(slash + 1 - target) : 0, target, random) >= PATH_MAX)
-		return -ENAMETOOLONG;
-	destination->fd =
-		open(destination->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-	return destination->fd < 0 ? -errno : 0;
+	snprintf(name, sizeof(name), ".flame-%016" PRIx64, random);
+	return path_beside(destination->temporary, destination->target, name);
 }
 
-static int set_target(struct destination *destination, const char *suffix)
+/* A signal that ended us while the temporary name exists would leave it behind. */
+static void hold_signals(struct destination *destination)
 {
-	int length = snprintf(destination->target, PATH_MAX, "%s%s", destination->path, suffix);
+	sigset_t fatal;
 
-	return length < PATH_MAX ? 0 : -ENAMETOOLONG;
+	sigemptyset(&fatal);
+	sigaddset(&fatal, SIGHUP);
+	sigaddset(&fatal, SIGINT);
+	sigaddset(&fatal, SIGTERM);
+	pthread_sigmask(SIG_BLOCK, &fatal, &destination->old_mask);
+}
+
+static int create_file(struct destination *destination, mode_t mode)
+{
+	char folder[PATH_MAX];
+	int err = choose_temporary(destination) ?: path_beside(folder, destination->target, ".");
+
+	if (err)
+		return err;
+	destination->fd =
+		access(OWN_FDS, X_OK) ? -1 : open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
+	destination->is_named = destination->fd < 0;
+	if (!destination->is_named)
+		return 0;
+
+	hold_signals(destination);
+	destination->fd =
+		open(destination->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+	if (destination->fd >= 0)
+		return 0;
+	err = -errno;
+	pthread_sigmask(SIG_SETMASK, &destination->old_mask, NULL);
+	return err;
 }
 
 static int open_file(struct destination *destination, bool partial)
@@ -46,14 +119,9 @@ static int open_file(struct destination *destination, bool partial)
 	struct stat old;
 	/* stat() comes first because it obeys fs.protected_symlinks; realpath() does not. */
 	bool exists = !stat(destination->path, &old) && S_ISREG(old.st_mode);
-	int err;
+	int err = find_target(destination, exists, partial) ?:
+			  create_file(destination, exists ? 0600 : 0666);
 
-	if (exists && !partial)
-		err = realpath(destination->path, destination->target) ? 0 : -errno;
-	else
-		err = set_target(destination, partial ? PARTIAL_SUFFIX : "");
-	if (!err)
-		err = create_temporary(destination, exists ? 0600 : 0666);
 	if (err || !exists)
 		return err;
 	/* Only root can keep the owner, and some file systems have no modes: no failure. */
@@ -65,26 +133,38 @@ static int open_file(struct destination *destination, bool partial)
 
 int destination__open(struct destination *destination, bool partial)
 {
-	sigset_t fatal;
-
 	if (!destination->path)
 		return 0;
-	if (!destination->is_file) {
-		destination->fd = open(destination->path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
-		return destination->fd < 0 ? -errno : 0;
+	if (destination->is_file)
+		return open_file(destination, partial);
+	destination->fd = open(destination->path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
+	return destination->fd < 0 ? -errno : 0;
+}
+
+/* linkat() cannot replace a file, so even this one goes by the temporary name. */
+static int name_file(struct destination *destination)
+{
+	char path[sizeof(OWN_FDS) + 16];
+
+	snprintf(path, sizeof(path), OWN_FDS "/%d", destination->fd);
+	return linkat(AT_FDCWD, path, AT_FDCWD, destination->temporary, AT_SYMLINK_FOLLOW) ?
+		       -errno :
+		       0;
+}
+
+static int close_file(struct destination *destination, int err)
+{
+	if (!destination->is_named) {
+		hold_signals(destination);
+		err = err ?: name_file(destination);
 	}
-
-	/* These wait until the temporary file is gone. */
-	sigemptyset(&fatal);
-	sigaddset(&fatal, SIGHUP);
-	sigaddset(&fatal, SIGINT);
-	sigaddset(&fatal, SIGTERM);
-	pthread_sigmask(SIG_BLOCK, &fatal, &destination->old_mask);
-
-	int err = open_file(destination, partial);
-
+	if (close(destination->fd) && !err)
+		err = -errno;
+	if (!err && rename(destination->temporary, destination->target))
+		err = -errno;
 	if (err)
-		pthread_sigmask(SIG_SETMASK, &destination->old_mask, NULL);
+		unlink(destination->temporary);
+	pthread_sigmask(SIG_SETMASK, &destination->old_mask, NULL);
 	return err;
 }
 
@@ -92,16 +172,9 @@ int destination__close(struct destination *destination, int err)
 {
 	if (!destination->path)
 		return err;
-	if (close(destination->fd) && !err)
-		err = -errno;
-	if (!destination->is_file)
-		return err;
-	if (!err && rename(destination->temporary, destination->target))
-		err = -errno;
-	if (err)
-		unlink(destination->temporary);
-	pthread_sigmask(SIG_SETMASK, &destination->old_mask, NULL);
-	return err;
+	if (destination->is_file)
+		return close_file(destination, err);
+	return close(destination->fd) && !err ? -errno : err;
 }
 
 /* To perf record, -o names the recording, so this slip is an easy one. */

@@ -2,7 +2,12 @@
 /*
  * Where a result goes: standard output, a device or pipe, or a regular file.
  * A regular file is written beside its place and renamed, so that it is
- * replaced whole or not at all.
+ * replaced whole or not at all. It has no name until it is complete, so nothing
+ * is left if we are killed. Where the file system cannot do that (NFS), it has
+ * a temporary name, and SIGHUP, SIGINT and SIGTERM wait until that is gone.
+ *
+ * No signal handler or global state is involved, so any thread may write, as
+ * long as the one that opens also closes.
  */
 #ifndef FLAME_COMMON_DESTINATION_H
 #define FLAME_COMMON_DESTINATION_H
@@ -20,6 +25,7 @@ struct destination {
 	int fd; /* between open and close; standard output's is the caller's */
 
 	char target[PATH_MAX], temporary[PATH_MAX];
+	bool is_named; /* since it was opened, and so signals are blocked */
 	sigset_t old_mask;
 };
 
