@@ -5,22 +5,6 @@
 
 #include "profile/merge_facts.h"
 
-/* A location of ->into by what it is, for code that is loaded at another address each time. */
-struct place {
-	image_id image;
-	frame_id frame;
-	u32 flags;
-	location_id location; /* not in the key */
-};
-
-/* Each map gives the id in ->into of a row of ->from. */
-struct merger {
-	struct profile *into;
-	const struct profile *from;
-	u32 *images, *functions, *frames, *locations, *stacks, *threads, *labels, *events, *totals;
-	TABLE(struct place) places;
-};
-
 /* Sets an entry of a map, unless @id is an error. */
 static int record(u32 *entry, int id)
 {
@@ -79,8 +63,8 @@ static bool moves(const struct profile *profile, const struct location *location
 
 static int merge_location(struct merger *m, struct location location)
 {
-	struct place key = { location.image, location.frame, location.flags, 0 };
-	int place = table__find(&m->places, &key, offsetof(struct place, location));
+	struct known_place key = { location.image, location.frame, location.flags, 0 };
+	int place = table__find(&m->places, &key, offsetof(struct known_place, location));
 
 	if (place == -ENOENT)
 		return profile__location(m->into, location);
@@ -92,9 +76,10 @@ static int merge_stacks(struct merger *m)
 	const struct profile *from = m->from;
 	int err = 0;
 
-	for (u32 i = 1; i < m->into->locations.nr; i++) {
-		const struct location *known = &m->into->locations.at[i];
-		struct place place = { known->image, known->frame, known->flags, i };
+	for (; m->next_location < m->into->locations.nr; m->next_location++) {
+		const struct location *known = &m->into->locations.at[m->next_location];
+		struct known_place place = { known->image, known->frame, known->flags,
+					     m->next_location };
 
 		if (moves(m->into, known) && array__push(&m->places, place) < 0)
 			return -ENOMEM;
@@ -145,51 +130,31 @@ static int merge_labels(struct merger *m, const char *key, const char *value)
 	return err;
 }
 
-static u64 add_decimals(u64 weight, u32 decimals)
+static int merge_events(struct merger *m, const struct weight_sums *theirs)
 {
-	for (; decimals; decimals--)
-		weight = weight > UINT64_MAX / 10 ? UINT64_MAX : weight * 10;
-	return weight;
-}
+	int err = 0;
 
-static void raise_decimals(struct profile *profile, event_id event, u32 decimals)
-{
-	u32 more = decimals - profile->events.at[event].decimals;
+	for (u32 i = 0; !err && i < m->from->events.nr; i++) {
+		const struct event *event = &m->from->events.at[i];
 
-	array__for_each(total, &profile->totals) {
-		if (total->event == event)
-			total->weight = add_decimals(total->weight, more);
+		err = record(&m->events[i], profile__event(m->into, text(m, event->name), text(m, event->measure), text(m, event->unit), event->decimals)) ?:
+			      weight_sums__add(&m->sums, m->into, m->events[i],
+					       theirs->by_event.at[i], event->decimals);
 	}
-	array__for_each(entry, &profile->timeline.entries) {
-		if (profile->totals.at[entry->total].event == event)
-			entry->weight = add_decimals(entry->weight, more);
-	}
-	profile->events.at[event].decimals = decimals;
-}
-
-static int merge_event(struct merger *m, const struct event *event)
-{
-	struct profile *into = m->into;
-	int id = profile__event(into, text(m, event->name), text(m, event->measure),
-				text(m, event->unit), event->decimals);
-
-	if (id >= 0 && event->decimals > into->events.at[id].decimals)
-		raise_decimals(into, id, event->decimals);
-	return id;
+	m->sums.samples += theirs->samples;
+	return err;
 }
 
 static u64 scaled(const struct merger *m, u64 weight, event_id event)
 {
-	return add_decimals(weight, m->into->events.at[m->events[event]].decimals -
-					    m->from->events.at[event].decimals);
+	return weight__rescale(weight, m->from->events.at[event].decimals,
+			       m->into->events.at[m->events[event]].decimals);
 }
 
 static int merge_totals(struct merger *m)
 {
 	int err = 0;
 
-	for (u32 i = 0; !err && i < m->from->events.nr; i++)
-		err = record(&m->events[i], merge_event(m, &m->from->events.at[i]));
 	for (u32 i = 0; !err && i < m->from->totals.nr; i++) {
 		const struct total *total = &m->from->totals.at[i];
 		struct total more = {
@@ -206,7 +171,7 @@ static int merge_totals(struct merger *m)
 	return err;
 }
 
-/* Of entries in any order. */
+/* The time of the earliest entry; they need not be sorted. */
 static u64 earliest(const struct timeline *timeline)
 {
 	u64 first = UINT64_MAX;
@@ -220,15 +185,16 @@ static u64 earliest(const struct timeline *timeline)
 static u64 timeline_start(struct merger *m)
 {
 	struct timeline *timeline = &m->into->timeline;
-	u64 first = earliest(timeline), last = 0, ours, theirs;
+	u64 ours, theirs;
 
-	array__for_each(entry, &timeline->entries)
-		last = MAX(last, entry->time);
 	if (timeline->entries.nr && timeline->untimed)
-		return saturating_add(last, 1);
+		return saturating_add(timeline->entries.at[timeline->entries.nr - 1].time, 1);
 	if (!timeline->entries.nr || !profile__number(m->into, FACT_DATE, &ours) ||
 	    !profile__number(m->from, FACT_DATE, &theirs))
 		return earliest(&m->from->timeline);
+
+	u64 first = earliest(timeline);
+
 	if (theirs >= ours)
 		return saturating_add(first, theirs - ours);
 	if (ours - theirs <= first)
@@ -245,7 +211,7 @@ static int merge_timeline(struct merger *m)
 
 	if (!into->budget || !from->entries.nr)
 		return 0;
-	/* An order of lines cannot be laid beside times, and gives way to them. */
+	/* Folded text has an order but no times. If it is mixed with times, only those are kept. */
 	if (into->entries.nr && into->untimed != from->untimed) {
 		if (from->untimed)
 			return 0;
@@ -269,7 +235,7 @@ static int merge_timeline(struct merger *m)
 	return 0;
 }
 
-/* Returns the one allocation that holds them all. */
+/* The maps share one allocation, which is returned. */
 static u32 *allocate_maps(struct merger *m)
 {
 	const struct profile *from = m->from;
@@ -294,18 +260,42 @@ static u32 *allocate_maps(struct merger *m)
 	return all;
 }
 
+int merger__init(struct merger *m, struct profile *into)
+{
+	*m = (struct merger){ .into = into, .next_location = 1 };
+	return weight_sums__init(&m->sums, into);
+}
+
+void merger__exit(struct merger *m)
+{
+	weight_sums__exit(&m->sums);
+	table__exit(&m->places);
+}
+
+int merger__add(struct merger *m, const struct profile *from, const char *key, const char *value)
+{
+	struct weight_sums theirs CLEANUP(weight_sums__exit) = {};
+	struct profile *into = m->into;
+
+	m->from = from;
+
+	u32 *maps = allocate_maps(m);
+	/* Notices need our samples before the events add theirs, and the timeline our date. */
+	bool failed = !maps || weight_sums__init(&theirs, from) ||
+		      profile__merge_settings(into, from) ||
+		      profile__merge_notices(into, from, m->sums.samples, theirs.samples) ||
+		      merge_frames(m) || merge_stacks(m) || merge_threads(m) ||
+		      merge_labels(m, key, value) || merge_events(m, &theirs) || merge_totals(m) ||
+		      merge_timeline(m) || profile__merge_facts(into, from);
+
+	free(maps);
+	return failed ? -ENOMEM : 0;
+}
+
 int profile__merge(struct profile *into, const struct profile *from, const char *key,
 		   const char *value)
 {
-	struct merger m = { .into = into, .from = from };
-	u32 *maps = allocate_maps(&m);
-	/* Notices go by the samples so far, and the timeline by the date so far. */
-	bool failed = !maps || profile__merge_settings(into, from) ||
-		      profile__merge_notices(into, from) || merge_frames(&m) || merge_stacks(&m) ||
-		      merge_threads(&m) || merge_labels(&m, key, value) || merge_totals(&m) ||
-		      merge_timeline(&m) || profile__merge_facts(into, from);
+	struct merger m CLEANUP(merger__exit);
 
-	free(maps);
-	table__exit(&m.places);
-	return failed ? -ENOMEM : 0;
+	return merger__init(&m, into) ?: merger__add(&m, from, key, value);
 }

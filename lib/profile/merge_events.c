@@ -19,7 +19,8 @@ static void sum_up(const struct profile *profile, event_id event, double *count,
 	}
 }
 
-static u64 round_up_to_one(double value)
+/* Rounds to the nearest whole number, but never a positive value to 0. */
+static u64 round_weight(double value)
 {
 	return value >= 0x1p64 ? UINT64_MAX : value >= 1 ? (u64)(value + 0.5) : value > 0;
 }
@@ -38,9 +39,9 @@ bool profile__estimate_samples(struct profile *folded, const struct profile *rec
 	array__for_each(total, &folded->totals) {
 		double number = (double)total->weight / unit;
 
-		total->count = round_up_to_one(has_periods ? number / period : number);
+		total->count = round_weight(has_periods ? number / period : number);
 		if (!has_periods || unit > 1)
-			total->weight = round_up_to_one(has_periods ? number : number * period);
+			total->weight = round_weight(has_periods ? number : number * period);
 	}
 	return has_periods;
 }

@@ -68,16 +68,7 @@ int profile__merge_settings(struct profile *into, const struct profile *from)
 	return 0;
 }
 
-static double samples_of(const struct profile *profile)
-{
-	double samples = 0;
-
-	array__for_each(total, &profile->totals)
-		samples += (double)total->count;
-	return samples;
-}
-
-/* Adds to the whole of a notice about @samples the @others that it is not about. */
+/* Shrinks the share of a notice on a profile of @samples, as @others without its flaw join them. */
 static void dilute(struct notice *notice, double samples, double others)
 {
 	double more = samples ? (double)notice->whole * others / samples + 0.5 : 0;
@@ -85,18 +76,15 @@ static void dilute(struct notice *notice, double samples, double others)
 	notice->whole = saturating_add(notice->whole, more < 0x1p64 ? (u64)more : UINT64_MAX);
 }
 
-/* Its key is the start of a struct notice. */
+/* Equal notices have equal wording. The key is laid out as the start of a struct notice. */
 struct wording {
 	string_id kind, cause, remedy;
-	bool shared;
+	bool shared; /* both profiles have it; not in the key */
 };
 
-int profile__merge_notices(struct profile *into, const struct profile *from)
+int profile__merge_notices(struct profile *into, const struct profile *from, double ours,
+			   double theirs)
 {
-	if (!into->notices.nr && !from->notices.nr)
-		return 0;
-
-	double ours = samples_of(into), theirs = samples_of(from);
 	TABLE(struct wording) known = {};
 	int err = array__resize(&known, into->notices.nr);
 
