@@ -196,6 +196,10 @@ int embed__read(const char *svg, size_t size, struct profile *profile, struct er
 		return error__set(
 			error, -ENOENT,
 			"no profile is embedded in this SVG: it was written with --static or by another tool, was cut short, or lost its metadata in an editor");
+	if (find_element(content, svg + size))
+		return error__set(
+			error, -EINVAL,
+			"several profiles are embedded: to add SVGs up, name each as an input");
 	if (!gather_text(content, svg + size, &text))
 		return embed__damaged(error, "cut short");
 	if (text.length > EMBED_MAX_BYTES / 2 * 3)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Folded text: "outer;inner COUNT", or "outer;inner BEFORE AFTER" for a comparison. */
 #include "input/count.h"
+#include "input/frame_name.h"
 #include "input/readers.h"
 
 #define MAX_DECIMALS 9
@@ -35,28 +36,6 @@ struct reader {
 	int decimals, most_decimals;
 };
 
-static int add_location(struct reader *reader, struct span name)
-{
-	char mark = 0;
-
-	if (span__length(name) > 4 && !memcmp(name.end - 4, "_[", 2) && name.end[-1] == ']' &&
-	    strchr("kjiw", name.end[-2])) {
-		mark = name.end[-2];
-		name.end -= 4;
-	}
-
-	struct profile *profile = reader->profile;
-	int text = string_pool__add_bytes(&profile->strings, name.start, span__length(name));
-	enum image_kind kind = mark == 'k' ? IMAGE_KERNEL :
-			       mark == 'j' ? IMAGE_JIT :
-			       mark == 'w' ? IMAGE_OFF_CPU :
-					     IMAGE_USER;
-
-	if (text < 0)
-		return text;
-	return profile__named_location(profile, profile__text(profile, text), kind, mark == 'i');
-}
-
 static int add_frame(struct reader *reader, stack_id caller, struct span name)
 {
 	int id = string_pool__add_bytes(&reader->names, name.start, span__length(name));
@@ -65,7 +44,7 @@ static int add_frame(struct reader *reader, stack_id caller, struct span name)
 	    ((u32)id >= reader->locations.nr && array__resize(&reader->locations, id + 1)))
 		return -ENOMEM;
 	if (unlikely(!reader->locations.at[id])) {
-		int location = add_location(reader, name);
+		int location = frame_name__folded_location(reader->profile, name);
 
 		if (location < 0)
 			return location;
@@ -264,6 +243,13 @@ static bool is_comment(struct span line)
 	return span__length(line) > 1 && *line.start == '#' && is_blank(line.start[1]);
 }
 
+/* A name may hold a NUL, but a run of them is a hole in the file. */
+static bool is_binary(struct span line)
+{
+	return span__has(line, '\0') &&
+	       (!*line.start || memmem(line.start, span__length(line), "\0", 2));
+}
+
 static int read_line(struct reader *reader, struct span line)
 {
 	struct span frames = line, word = span__take_last(&frames);
@@ -272,12 +258,12 @@ static int read_line(struct reader *reader, struct span line)
 
 	if (is_comment(line))
 		return 0;
-	if (word.start == line.start || !count__parse(word, &count) || span__has(line, '\0')) {
+	if (word.start == line.start || !count__parse(word, &count) || is_binary(line)) {
 		line = span__trim_start(line);
 		if (!span__is_empty(line) && *line.start != '#')
 			lines__reject(
 				reader->lines, reader->lines->number, line,
-				span__has(line, '\0') ?
+				is_binary(line) ?
 					"is not text" :
 					"does not end in a space and a count such as 40 or 0.5");
 		return 0;

@@ -11,6 +11,7 @@ static const struct input_format {
 	{ unreadable__matches, unreadable__refuse },
 	{ svg__matches, svg__read },
 	{ perf_text__matches, perf_text__read },
+	{ binary__matches, binary__refuse },
 	{ NULL, folded_text__read },
 };
 

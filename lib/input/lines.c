@@ -2,34 +2,23 @@
 #include "input/lines.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "base/outbuf.h"
 
-#define BLOCK (128 << 10)
 #define QUOTED 60
 
 static int read_block(struct lines *lines)
 {
-	const struct input *input = lines->input;
-
-	if (input->go_on && !input->go_on(input, lines->bytes)) {
-		lines->at_end = lines->stopped = true;
-		return 0;
-	}
-	if (array__reserve(&lines->buffer, BLOCK))
+	if (array__reserve(&lines->buffer, STREAM_BLOCK))
 		return -ENOMEM;
 
-	ssize_t size = read(input->fd, lines->buffer.at + lines->buffer.nr, BLOCK);
+	ssize_t size = stream__read(&lines->stream, lines->buffer.at + lines->buffer.nr);
 
-	if (size < 0 && errno == EINTR)
-		return 0;
 	if (size < 0)
-		return error__set(lines->error, -errno, "cannot read %s: %s", input->name,
-				  strerror(errno));
+		return (int)size;
 	lines->buffer.nr += size;
-	lines->bytes += size;
 	lines->at_end = !size;
 	return 0;
 }
@@ -49,14 +38,23 @@ static int lines__fill(struct lines *lines, size_t size)
 
 int lines__init(struct lines *lines, const struct input *input, struct error *error)
 {
-	*lines = (struct lines){ .input = input, .error = error, .at_end = input->fd < 0 };
+	*lines = (struct lines){ .input = input, .error = error };
+	stream__init(&lines->stream, input, error);
 	if (array__reserve(&lines->buffer, input->start_size + 1))
 		return -ENOMEM;
 	if (input->start_size)
 		memcpy(lines->buffer.at, input->start, input->start_size);
 	lines->buffer.nr = input->start_size;
-	if (lines__fill(lines, BLOCK))
-		return lines->err;
+
+	int err;
+
+	while ((err = lines__fill(lines, STREAM_BLOCK) ?:
+			      stream__unwrap(&lines->stream, lines__waiting(lines))) > 0) {
+		lines->buffer.nr = 0;
+		lines->at_end = false;
+	}
+	if (err)
+		return err;
 
 	struct span start = lines__waiting(lines);
 
@@ -68,21 +66,31 @@ int lines__init(struct lines *lines, const struct input *input, struct error *er
 
 void lines__exit(struct lines *lines)
 {
+	stream__exit(&lines->stream);
 	array__exit(&lines->buffer);
+}
+
+int lines__fail(struct lines *lines, int err, const char *format, ...)
+{
+	char flaw[sizeof(lines->error->message)];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(flaw, sizeof(flaw), format, args);
+	va_end(args);
+	return error__set(lines->error, err, "%s %s", lines->input->name, flaw);
 }
 
 int lines__read_all(struct lines *lines)
 {
-	const char *name = lines->input->name;
-
 	if (lines__fill(lines, INPUT_MAX_WHOLE + 1))
 		return lines->err;
-	if (lines->stopped)
-		return error__set(lines->error, -EINTR, "interrupted while reading %s", name);
-	if (!lines->at_end)
-		return error__set(lines->error, -EFBIG, "%s is larger than the limit of 1 GiB",
-				  name);
-	return 0;
+	if (lines->stream.interrupted)
+		return error__set(lines->error, -EINTR, "interrupted while reading %s",
+				  lines->input->name);
+	if (lines->stream.cut)
+		return lines__fail(lines, -EINVAL, "is cut short");
+	return lines->at_end ? 0 : lines__fail(lines, -EFBIG, "is larger than the limit of 1 GiB");
 }
 
 int lines__refuse(struct lines *lines, const char *flaw)
@@ -111,8 +119,9 @@ const char *lines__find_end(struct lines *lines)
 		searched = lines->buffer.nr;
 	}
 	/* The last line needs no line break, unless we stopped in the middle of it. */
-	if (!searched || lines->stopped)
+	if (!searched || lines__stopped(lines))
 		return NULL;
+	lines->unterminated = true;
 	if (array__push(&lines->buffer, lines->line_break) < 0) {
 		lines->err = -ENOMEM;
 		return NULL;
@@ -151,9 +160,12 @@ int lines__finish(struct lines *lines, struct profile *profile)
 
 	if (lines->err)
 		return lines->err;
-	if (lines->stopped)
+	if (lines->stream.interrupted)
 		outbuf__printf(&out, "interrupted after line %" PRIu64 " of %s", lines->number,
 			       lines->input->name);
+	else if (lines->stream.cut)
+		outbuf__printf(&out, "%s is cut short after line %" PRIu64, lines->input->name,
+			       lines->number);
 	else if (lines->nr_bad)
 		describe_bad(lines, &out);
 	else

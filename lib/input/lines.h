@@ -4,20 +4,20 @@
 #define FLAME_INPUT_LINES_H
 
 #include "base/text.h"
-#include "input/input.h"
-#include "input/span.h"
+#include "input/stream.h"
 
 #define BAD_LINES_LISTED 6
 
 struct lines {
 	const struct input *input;
 	struct error *error;
+	struct stream stream;
 	ARRAY(char) buffer;
 	size_t next; /* the first byte of the buffer that was not handed out */
 	char line_break;
-	bool at_end, stopped;
+	bool at_end;
+	bool unterminated; /* the latest line is the last, and has no line break */
 	int err;
-	u64 bytes; /* read so far */
 	u64 number; /* of the latest line */
 
 	u64 nr_bad, bad[BAD_LINES_LISTED];
@@ -34,6 +34,12 @@ int lines__read_all(struct lines *lines);
 static inline struct span lines__waiting(const struct lines *lines)
 {
 	return (struct span){ lines->buffer.at + lines->next, lines->buffer.at + lines->buffer.nr };
+}
+
+/* Whether the input is known to go on past the end that was read. */
+static inline bool lines__stopped(const struct lines *lines)
+{
+	return lines->stream.interrupted || lines->stream.cut;
 }
 
 /* The end of the next line, after reading more. NULL at the end of the input, or with ->err set. */
@@ -58,6 +64,9 @@ void lines__reject(struct lines *lines, u64 number, struct span line, const char
 
 /* Ends the reading because the latest line @flaw. Returns -EFBIG. */
 int lines__refuse(struct lines *lines, const char *flaw);
+
+/* Ends the reading with the input's name and a flaw of it: "is cut short". Returns @err. */
+int lines__fail(struct lines *lines, int err, const char *format, ...) PRINTF(3, 4);
 
 /* Tells @profile what was left out, or fails if that was everything. */
 int lines__finish(struct lines *lines, struct profile *profile);

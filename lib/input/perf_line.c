@@ -121,11 +121,39 @@ static void parse_without_time(struct perf_heading *heading, struct span text)
 	parse_thread(heading, heading->has_period ? rest : text);
 }
 
+static bool parse_address(struct span word, u64 *address)
+{
+	*address = 0;
+	if (span__is_empty(word) || span__length(word) > ADDRESS_WIDTH)
+		return false;
+	for (const char *at = word.start; at < word.end; at++) {
+		if (!is_digit(*at) && (*at < 'a' || *at > 'f'))
+			return false;
+		*address = *address << 4 | (is_digit(*at) ? *at - '0' : *at - 'a' + 10);
+	}
+	return true;
+}
+
+/* "DEFERRED CALLCHAIN [cookie: b00000006]" */
+static bool parse_deferred(struct perf_heading *heading, struct span line)
+{
+	if (likely(!span__ends_with(line, "]") && !span__ends_with(line, "CALLCHAIN")) ||
+	    !span__find(line, "DEFERRED CALLCHAIN"))
+		return false;
+	line.end--;
+	if (!parse_address(span__take_last(&line), &heading->cookie))
+		heading->cookie = 0;
+	heading->is_deferred = true;
+	return true;
+}
+
 bool perf_heading__parse(struct perf_heading *heading, struct span line)
 {
 	struct span rest = line, previous = { line.start, line.start }, event = {};
 
 	*heading = (struct perf_heading){ .pid = -1, .tid = -1, .cpu = -1 };
+	if (parse_deferred(heading, line))
+		return true;
 	for (struct span word; word = span__take_first(&rest), !span__is_empty(word);
 	     previous = word) {
 		if (word.end[-1] != ':')
@@ -147,19 +175,6 @@ bool perf_heading__parse(struct perf_heading *heading, struct span line)
 	heading->event = (struct span){ event.start, event.end - 1 };
 	heading->rest = (struct span){ event.end, line.end };
 	return heading->has_period || heading->tid >= 0 || heading->cpu >= 0;
-}
-
-static bool parse_address(struct span word, u64 *address)
-{
-	*address = 0;
-	if (span__is_empty(word) || span__length(word) > ADDRESS_WIDTH)
-		return false;
-	for (const char *at = word.start; at < word.end; at++) {
-		if (!is_digit(*at) && (*at < 'a' || *at > 'f'))
-			return false;
-		*address = *address << 4 | (is_digit(*at) ? *at - '0' : *at - 'a' + 10);
-	}
-	return true;
 }
 
 struct span perf_heading__frame(const struct perf_heading *heading)

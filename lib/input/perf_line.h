@@ -13,6 +13,9 @@
 /* With -F +srcline, it ends the line of the source, not that of the frame. */
 #define INLINED_MARK " (inlined)"
 
+/* In place of a symbol: the address is a cookie. */
+#define COOKIE_MARK "(cookie)"
+
 /* The line that opens a sample. */
 struct perf_heading {
 	struct span comm, event;
@@ -20,6 +23,10 @@ struct perf_heading {
 	s32 pid, tid, cpu; /* -1 if not printed */
 	u64 time, period;
 	bool has_time, has_period;
+
+	/* With deferred unwinding, a cookie ties the user's frames to the kernel's. */
+	bool is_deferred; /* this opens no sample, but the user's frames of earlier ones */
+	u64 cookie; /* of a sample, it is in the last frame */
 };
 
 struct perf_frame {

@@ -29,7 +29,9 @@ static int judge(struct span line)
 	if (has_count)
 		return -1;
 	/* A frame has two votes, since a heading such as "bash 1234" above it looks folded. */
-	return is_blank(*line.start) && perf_frame__parse(&frame, line) ? 2 : 0;
+	return (is_blank(*line.start) || line.end[-1] == ')') && perf_frame__parse(&frame, line) ?
+		       2 :
+		       0;
 }
 
 bool perf_text__matches(const struct lines *lines)

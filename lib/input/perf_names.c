@@ -34,3 +34,21 @@ bool perf_names__is_jit(const char *path)
 	return !fnmatch("*/perf-[0-9]*.map", path, 0) || !fnmatch("*/jitted-[0-9]*.so", path, 0) ||
 	       !strncmp(path, "[JIT]", 5);
 }
+
+enum image_kind perf_names__image_kind(const char *path, u64 address)
+{
+	static const char *const kernel_files[] = {
+		"\\[kernel.*", "\\[guest.kernel*", "*.ko", "*.ko.?z", "*.ko.zst", "*/vmlinux*",
+	};
+
+	if (perf_names__is_jit(path))
+		return IMAGE_JIT;
+	for (size_t i = 0; i < ARRAY_SIZE(kernel_files); i++) {
+		if (!fnmatch(kernel_files[i], path, 0))
+			return IMAGE_KERNEL;
+	}
+	/* A module may be only "[xfs]". */
+	return *path && *path != '/' && address >> 56 == 0xff && strcmp(path, "[vsyscall]") != 0 ?
+		       IMAGE_KERNEL :
+		       IMAGE_USER;
+}

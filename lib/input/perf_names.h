@@ -4,6 +4,7 @@
 #define FLAME_INPUT_PERF_NAMES_H
 
 #include "base/outbuf.h"
+#include "profile/profile.h"
 
 /* Appends an event's name without its kind of core: "cpu_atom/cycles/P" is "cycles:P". */
 void perf_names__write_event(const char *name, struct outbuf *out);
@@ -13,5 +14,8 @@ bool perf_names__is_event(const char *name, const char *bare);
 
 /* Whether the file at @path holds, or names, code that was made at run time. */
 bool perf_names__is_jit(const char *path);
+
+/* What kind of code is at @address in the file at @path. */
+enum image_kind perf_names__image_kind(const char *path, u64 address);
 
 #endif

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The text of perf script: a heading for each sample, then its frames, innermost first. */
-#include <inttypes.h>
-#include <stdio.h>
-
-#include "input/perf_words.h"
+#include "input/perf_samples.h"
 #include "input/readers.h"
 
 #define NOT_PERF_TEXT "is neither a sample nor a frame of perf script"
@@ -15,15 +12,10 @@ enum state {
 	SKIPPING, /* the frames of a sample that cannot be read */
 };
 
-struct call {
-	location_id location;
-	stack_id stack;
-};
-
 struct reader {
 	struct lines *lines;
 	struct profile *profile;
-	struct perf_words words;
+	struct perf_samples samples;
 	enum state state;
 	bool after_blank;
 	bool sure_headings; /* a heading with a time or an event was seen, so all are like that */
@@ -32,86 +24,27 @@ struct reader {
 	struct perf_heading heading; /* its spans point into ->heading_text */
 	ARRAY(char) heading_text;
 	u64 heading_number;
-	ARRAY(location_id) frames;
+	bool unindented; /* its frames are */
 
-	ARRAY(struct call) previous; /* the previous sample's stack, outermost first */
-	u64 first_time, last_time;
+	/* How whole samples look, to tell whether the last one is. */
+	bool with_blanks; /* a blank line follows each */
+	bool with_files; /* a frame ends with its file, in parentheses */
+	bool ends_in_file; /* the latest heading or frame does */
 };
-
-static int add_stack(struct reader *reader)
-{
-	u32 depth = reader->frames.nr, same = 0;
-	const location_id *frames = reader->frames.at;
-
-	while (same < depth && same < reader->previous.nr &&
-	       reader->previous.at[same].location == frames[depth - 1 - same])
-		same++;
-	reader->previous.nr = same;
-
-	int stack = same ? (int)reader->previous.at[same - 1].stack : 0;
-
-	for (u32 i = depth - same; i--;) {
-		stack = profile__stack(reader->profile, stack, frames[i]);
-		if (stack < 0 ||
-		    array__push(&reader->previous, (struct call){ frames[i], stack }) < 0)
-			return -ENOMEM;
-	}
-	return stack;
-}
 
 /* Without a call chain, the sample's address is on the heading's line. */
 static int add_only_frame(struct reader *reader)
 {
+	if (reader->samples.chain.frames.nr)
+		return 0;
+
 	struct span text = perf_heading__frame(&reader->heading);
-	int location = span__is_empty(text) ? -EINVAL : perf_words__location(&reader->words, text);
+	int location =
+		span__is_empty(text) ? -EINVAL : perf_words__location(&reader->samples.words, text);
 
-	if (location == -EINVAL)
-		return 0;
-	return location < 0 || array__push(&reader->frames, location) < 0 ? -ENOMEM : 0;
-}
-
-static int add_labels(struct reader *reader)
-{
-	char cpu[16];
-
-	if (!reader->lines->input->label_cpus || reader->heading.cpu < 0)
-		return 0;
-	snprintf(cpu, sizeof(cpu), "%d", reader->heading.cpu);
-	return profile__labels(reader->profile, 0, LABEL_CPU, cpu);
-}
-
-static int add_sample(struct reader *reader)
-{
-	const struct perf_heading *heading = &reader->heading;
-	struct profile *profile = reader->profile;
-
-	if (!reader->frames.nr && add_only_frame(reader))
-		return -ENOMEM;
-
-	int stack = add_stack(reader), labels = add_labels(reader);
-	int thread = perf_words__thread(&reader->words, heading);
-	int event = perf_words__event(&reader->words, heading);
-	u64 weight = heading->has_period ? heading->period : 1;
-
-	if (stack < 0 || labels < 0 || thread < 0 || event < 0)
-		return -ENOMEM;
-
-	int total =
-		profile__add(profile, (struct total){ stack, thread, event, labels, 1, weight });
-	u64 time = heading->has_time ? heading->time : reader->heading_number;
-
-	if (total < 0)
-		return total;
-	if (heading->has_time) {
-		reader->first_time = time < reader->first_time ? time : reader->first_time;
-		reader->last_time = time > reader->last_time ? time : reader->last_time;
-	} else if (reader->lines->input->keep_order) {
-		profile->timeline.untimed = true;
-	} else {
-		return 0;
-	}
-	return timeline__add(profile,
-			     (struct timeline_entry){ time, weight, total, 1, heading->cpu });
+	if (location < 0)
+		return location == -ENOMEM ? location : 0;
+	return array__push(&reader->samples.chain.frames, location) < 0 ? -ENOMEM : 0;
 }
 
 static struct span heading_text(const struct reader *reader)
@@ -123,13 +56,20 @@ static struct span heading_text(const struct reader *reader)
 
 static int close_sample(struct reader *reader)
 {
-	int err = reader->state == IN_SAMPLE ? add_sample(reader) : 0;
+	int err = 0;
 
+	if (reader->state == IN_SAMPLE) {
+		err = add_only_frame(reader) ?:
+					       perf_samples__add(&reader->samples, &reader->heading,
+								 reader->heading_number);
+		reader->with_blanks = reader->after_blank;
+		reader->with_files = reader->ends_in_file;
+	}
 	if (reader->state == IN_DOUBT)
 		lines__reject(reader->lines, reader->heading_number, heading_text(reader),
 			      NOT_PERF_TEXT);
 	reader->state = BETWEEN_SAMPLES;
-	reader->frames.nr = 0;
+	reader->samples.chain.frames.nr = 0;
 	return err;
 }
 
@@ -155,13 +95,14 @@ static int open_sample(struct reader *reader, const struct perf_heading *heading
 	move_span(&reader->heading.rest, line.start, reader->heading_text.at);
 	reader->heading_number = reader->lines->number;
 	reader->state = state;
+	reader->ends_in_file = span__ends_with(line, ")");
 	return 0;
 }
 
 static int reject(struct reader *reader, struct span line)
 {
 	/* In the middle of a call chain it spoils the sample, which would else look whole. */
-	if (reader->state == IN_SAMPLE && reader->frames.nr && !reader->after_blank)
+	if (reader->state == IN_SAMPLE && reader->samples.chain.frames.nr && !reader->after_blank)
 		reader->state = SKIPPING;
 
 	int err = close_sample(reader);
@@ -171,7 +112,7 @@ static int reject(struct reader *reader, struct span line)
 	return err;
 }
 
-static int add_frame(struct reader *reader, struct span line, location_id location)
+static int add_frame(struct reader *reader, struct span line, int location)
 {
 	if (unlikely(!reader->sure_headings) && reader->state != IN_DOUBT &&
 	    (reader->after_blank || reader->state == BETWEEN_SAMPLES)) {
@@ -188,21 +129,31 @@ static int add_frame(struct reader *reader, struct span line, location_id locati
 	if (reader->state == SKIPPING)
 		return 0;
 	reader->state = IN_SAMPLE;
-	if (reader->frames.nr == INPUT_MAX_DEPTH)
+	reader->unindented = !span__starts_with(line, "\t") && !span__starts_with(line, "  ");
+	reader->with_files |= reader->ends_in_file && reader->samples.chain.frames.nr;
+	reader->ends_in_file = line.end[-1] == ')';
+	if (unlikely(location == -EINPROGRESS)) {
+		struct perf_frame frame;
+
+		perf_frame__parse(&frame, line);
+		reader->heading.cookie = frame.address;
+		return 0;
+	}
+	if (reader->samples.chain.frames.nr == INPUT_MAX_DEPTH)
 		return lines__refuse(reader->lines, TOO_DEEP);
-	return array__push(&reader->frames, location) < 0 ? -ENOMEM : 0;
+	return array__push(&reader->samples.chain.frames, location) < 0 ? -ENOMEM : 0;
 }
 
 /* With -F +srcline, each frame has a second line. */
 static int read_source_line(struct reader *reader, struct span line)
 {
-	if (!reader->frames.nr && add_only_frame(reader))
+	if (add_only_frame(reader))
 		return -ENOMEM;
-	if (!reader->frames.nr)
+	if (!reader->samples.chain.frames.nr)
 		return 0;
 
-	location_id *last = &reader->frames.at[reader->frames.nr - 1];
-	int location = perf_words__with_source(&reader->words, *last, line);
+	location_id *last = &reader->samples.chain.frames.at[reader->samples.chain.frames.nr - 1];
+	int location = perf_words__with_source(&reader->samples.words, *last, line);
 
 	if (location >= 0)
 		*last = location;
@@ -238,9 +189,21 @@ static int read_comment(struct reader *reader, struct span line)
 /* Returns -EINVAL if @line is no frame. */
 static int read_frame(struct reader *reader, struct span line)
 {
-	int location = perf_words__location(&reader->words, line);
+	int location = perf_words__location(&reader->samples.words, line);
 
-	return location < 0 ? location : add_frame(reader, line, location);
+	return location < 0 && location != -EINPROGRESS ? location :
+							  add_frame(reader, line, location);
+}
+
+/* A paste may lose the indentation. A heading such as "dd 7" would pass for a frame too. */
+static bool may_be_unindented_frame(const struct reader *reader, struct span line,
+				    const struct perf_heading *heading, bool sure)
+{
+	if (reader->after_blank || reader->state == BETWEEN_SAMPLES || heading->has_time ||
+	    (reader->samples.chain.frames.nr && !reader->unindented))
+		return false;
+	return reader->heading.has_time ||
+	       (!sure && (reader->sure_headings || line.end[-1] == ')'));
 }
 
 static int read_line(struct reader *reader, struct span line)
@@ -265,6 +228,9 @@ static int read_line(struct reader *reader, struct span line)
 	    span__starts_with(heading.event, "PERF_RECORD_") ||
 	    span__starts_with(line, "PERF_RECORD_"))
 		return close_sample(reader);
+	if (may_be_unindented_frame(reader, line, &heading, sure) && !heading.is_deferred &&
+	    (err = read_frame(reader, line)) != -EINVAL)
+		return err;
 	if (sure) {
 		reader->sure_headings = true;
 		return open_sample(reader, &heading, line, IN_SAMPLE);
@@ -284,44 +250,79 @@ static int read_line(struct reader *reader, struct span line)
 				       open_sample(reader, &heading, line, IN_DOUBT);
 }
 
-static int finish(struct reader *reader)
+static function_id function_at(const struct profile *profile, location_id location)
 {
-	struct profile *profile = reader->profile;
-	char duration[24];
+	return profile->frames.at[profile->locations.at[location].frame].function;
+}
 
-	/* The last sample of a text that we stopped reading may lack its callers. */
-	if (!reader->lines->stopped && close_sample(reader))
-		return -ENOMEM;
-	if (reader->first_time < reader->last_time) {
-		snprintf(duration, sizeof(duration), "%" PRIu64,
-			 reader->last_time - reader->first_time);
-		if (profile__set(profile, &profile->facts, FACT_DURATION, duration) < 0)
-			return -ENOMEM;
+enum sighting {
+	NEVER,
+	WITH_CALLER,
+	OUTERMOST
+};
+
+/* Where the stacks so far have the function of @location. */
+static enum sighting find_function(const struct profile *profile, location_id location)
+{
+	enum sighting best = NEVER;
+
+	array__for_each(stack, &profile->stacks) {
+		if (best != OUTERMOST &&
+		    function_at(profile, stack->location) == function_at(profile, location))
+			best = stack->parent ? WITH_CALLER : OUTERMOST;
 	}
-	return perf_words__finish(&reader->words);
+	return best;
+}
+
+/*
+ * perf ends a call chain with a blank line. If the last one has none, either an editor took
+ * that away or the text was cut, which shows in how the sample differs from those before it.
+ */
+static int close_last_sample(struct reader *reader)
+{
+	const struct call_chain *chain = &reader->samples.chain;
+	enum sighting outermost = OUTERMOST;
+
+	if (lines__stopped(reader->lines) && !reader->after_blank)
+		return 0;
+	if (reader->state != IN_SAMPLE || reader->after_blank)
+		return close_sample(reader);
+	if (add_only_frame(reader))
+		return -ENOMEM;
+	if (reader->with_blanks && chain->frames.nr)
+		outermost = find_function(reader->profile, chain->frames.at[chain->frames.nr - 1]);
+	if ((reader->lines->unterminated && reader->with_files && !reader->ends_in_file) ||
+	    (reader->with_blanks && reader->with_files && !chain->frames.nr) ||
+	    outermost == WITH_CALLER) {
+		lines__reject(reader->lines, reader->heading_number, heading_text(reader),
+			      "opens a sample that is cut short, with no blank line after it");
+		return 0;
+	}
+	if (outermost == NEVER &&
+	    profile__noticef(
+		    reader->profile, "last-sample", 0, 0, "If it is whole, add one.",
+		    "The last sample of %s has no blank line after it, so it may lack callers",
+		    reader->lines->input->name))
+		return -ENOMEM;
+	return close_sample(reader);
 }
 
 int perf_text__read(struct lines *lines, struct profile *profile)
 {
-	struct reader reader = {
-		.lines = lines,
-		.profile = profile,
-		.first_time = UINT64_MAX,
-	};
+	struct reader reader = { .lines = lines, .profile = profile };
 	struct span line;
 	int err = 0;
 
-	perf_words__init(&reader.words, profile);
+	perf_samples__init(&reader.samples, lines->input, profile);
 	while (!err && lines__next(lines, &line)) {
 		if (!span__is_empty(line))
 			err = read_line(&reader, line);
-		reader.after_blank = span__is_empty(line);
+		/* What is left of a frame that was cut in its indentation is no blank line. */
+		if (!span__is_empty(line) || !lines->unterminated)
+			reader.after_blank = span__is_empty(line);
 	}
-	if (!err)
-		err = finish(&reader);
-	perf_words__exit(&reader.words);
+	err = err ?: close_last_sample(&reader) ?: perf_samples__finish(&reader.samples);
+	perf_samples__exit(&reader.samples);
 	array__exit(&reader.heading_text);
-	array__exit(&reader.frames);
-	array__exit(&reader.previous);
 	return err;
 }

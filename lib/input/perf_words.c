@@ -1,118 +1,63 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "input/perf_words.h"
 
-#include <fnmatch.h>
-
-#include "base/demangle.h"
+#include "input/frame_name.h"
 #include "input/perf_names.h"
 
-/* Addresses differ from process to process, so the lines seen are forgotten now and then. */
-#define MAX_FRAME_BYTES (64 << 20)
-
-#define UNSEEN INT32_MIN
-
-/* The id remembered for @text, which is UNSEEN at first. NULL when out of memory. */
-static int *memo__find(struct memo *memo, struct span text)
+static int add_location(struct profile *profile, int frame, u64 address)
 {
-	int id = string_pool__add_bytes(&memo->texts, text.start ?: "", span__length(text));
+	if (frame < 0)
+		return frame;
 
-	if (id < 0 || ((u32)id == memo->ids.nr && array__push(&memo->ids, UNSEEN) < 0))
-		return NULL;
-	return &memo->ids.at[id];
+	image_id image = profile->functions.at[profile->frames.at[frame].function].image;
+
+	return profile__location(profile, (struct location){ address, image, frame, 0 });
 }
 
-static void memo__exit(struct memo *memo)
-{
-	string_pool__exit(&memo->texts);
-	array__exit(&memo->ids);
-	*memo = (struct memo){};
-}
-
-/* A terminated copy of @span in @out. NULL when out of memory. */
-static const char *copy(struct outbuf *out, struct span span)
-{
-	outbuf__write(out, span.start, span__length(span));
-	return outbuf__string(out);
-}
-
-static enum image_kind kind_of(const char *path, u64 address)
-{
-	static const char *const kernel_files[] = {
-		"\\[kernel.*", "\\[guest.kernel*", "*.ko", "*.ko.?z", "*.ko.zst", "*/vmlinux*",
-	};
-
-	if (perf_names__is_jit(path))
-		return IMAGE_JIT;
-	for (size_t i = 0; i < ARRAY_SIZE(kernel_files); i++) {
-		if (!fnmatch(kernel_files[i], path, 0))
-			return IMAGE_KERNEL;
-	}
-	/* A module may be only "[xfs]". */
-	return *path && *path != '/' && address >> 56 == 0xff && strcmp(path, "[vsyscall]") != 0 ?
-		       IMAGE_KERNEL :
-		       IMAGE_USER;
-}
-
-static int add_function(struct profile *profile, const struct perf_frame *frame)
+static int parse_location(struct profile *profile, struct span line)
 {
 	struct outbuf path_text CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
 	struct outbuf symbol_text CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
-	struct outbuf name CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
-	const char *path = copy(&path_text, frame->path),
-		   *symbol = copy(&symbol_text, frame->symbol);
+	struct perf_frame frame;
+
+	if (!perf_frame__parse(&frame, line))
+		return -EINVAL;
+	if (span__is(frame.symbol, COOKIE_MARK))
+		return -EINPROGRESS;
+
+	const char *path = span__copy(frame.path, &path_text);
+	const char *symbol = span__copy(frame.symbol, &symbol_text);
 
 	if (!path || !symbol)
 		return -ENOMEM;
 
 	/* With no file printed, the address alone tells a kernel function. */
-	enum image_kind kind = kind_of(*path || !*symbol ? path : "?", frame->address);
+	enum image_kind kind =
+		perf_names__image_kind(*path || !*symbol ? path : "?", frame.address);
 	int image = profile__image(profile, path, "", kind, 0);
 
-	if (image < 0 || !*symbol)
-		return image < 0 ? image : profile__unnamed_function(profile, image);
-	demangle(&name, symbol);
-	symbol = outbuf__string(&name);
-	return symbol ? profile__function(profile, symbol, image, 0) : -ENOMEM;
-}
+	if (image < 0)
+		return image;
+	if (*symbol)
+		return add_location(profile,
+				    frame_name__symbol_frame(profile, symbol, image, frame.inlined),
+				    0);
 
-static int add_location(struct profile *profile, struct frame frame, u64 address)
-{
-	image_id image = profile->functions.at[frame.function].image;
-	int id = profile__frame(profile, frame);
-
-	return id < 0 ? id : profile__location(profile, (struct location){ address, image, id, 0 });
-}
-
-static int parse_location(struct profile *profile, struct span line)
-{
-	struct perf_frame frame;
-
-	if (!perf_frame__parse(&frame, line))
-		return -EINVAL;
-
-	int function = add_function(profile, &frame);
-
-	if (function < 0)
-		return function;
 	/* Only --addrs has a use for an address, and only where there is no symbol. */
-	return add_location(profile,
-			    (struct frame){ .function = function, .inlined = frame.inlined },
-			    span__is_empty(frame.symbol) ? frame.address : 0);
+	int function = profile__unnamed_function(profile, image);
+	struct frame unnamed = { .function = function, .inlined = frame.inlined };
+
+	return function < 0 ?
+		       function :
+		       add_location(profile, profile__frame(profile, unnamed), frame.address);
 }
 
 int perf_words__location(struct perf_words *words, struct span line)
 {
-	if (unlikely(words->frame_bytes > MAX_FRAME_BYTES)) {
-		memo__exit(&words->frames);
-		words->frame_bytes = 0;
-	}
-
 	int *id = memo__find(&words->frames, line);
 
-	if (id && unlikely(*id == UNSEEN)) {
+	if (id && unlikely(*id == MEMO_UNSEEN))
 		*id = parse_location(words->profile, line);
-		words->frame_bytes += span__length(line) + sizeof(struct pooled_string);
-	}
 	return id ? *id : -ENOMEM;
 }
 
@@ -142,7 +87,7 @@ int perf_words__with_source(struct perf_words *words, location_id id, struct spa
 		frame.file = file;
 		frame.line = number;
 	}
-	return add_location(profile, frame, location.offset);
+	return add_location(profile, profile__frame(profile, frame), location.offset);
 }
 
 int perf_words__thread(struct perf_words *words, const struct perf_heading *heading)
@@ -166,7 +111,7 @@ static int add_event(struct perf_words *words, const struct perf_heading *headin
 {
 	struct outbuf printed_text CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
 	struct outbuf name CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
-	const char *printed = copy(&printed_text, heading->event);
+	const char *printed = span__copy(heading->event, &printed_text);
 
 	if (!printed)
 		return -ENOMEM;
@@ -194,7 +139,7 @@ int perf_words__event(struct perf_words *words, const struct perf_heading *headi
 {
 	int *id = memo__find(&words->spellings[heading->has_period], heading->event);
 
-	if (id && unlikely(*id == UNSEEN))
+	if (id && unlikely(*id == MEMO_UNSEEN))
 		*id = add_event(words, heading);
 	return id ? *id : -ENOMEM;
 }

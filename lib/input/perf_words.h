@@ -6,14 +6,9 @@
 #ifndef FLAME_INPUT_PERF_WORDS_H
 #define FLAME_INPUT_PERF_WORDS_H
 
+#include "input/memo.h"
 #include "input/perf_line.h"
 #include "profile/profile.h"
-
-/* Maps text to an id. */
-struct memo {
-	struct string_pool texts;
-	ARRAY(int) ids;
-};
 
 struct text_event {
 	string_id name; /* without the kind of core */
@@ -25,14 +20,13 @@ struct text_event {
 struct perf_words {
 	struct profile *profile;
 	struct memo frames, spellings[2];
-	size_t frame_bytes;
 	TABLE(struct text_event) events;
 };
 
 void perf_words__init(struct perf_words *words, struct profile *profile);
 void perf_words__exit(struct perf_words *words);
 
-/* The location of a frame's line; -EINVAL if it is none. */
+/* The location of a frame's line; -EINVAL if it is none, and -EINPROGRESS for a cookie. */
 int perf_words__location(struct perf_words *words, struct span line);
 
 /* The location @id, with what the line of its source adds: "file.c:12 (inlined)". */

@@ -14,6 +14,9 @@
 bool unreadable__matches(const struct lines *lines);
 int unreadable__refuse(struct lines *lines, struct profile *profile);
 
+bool binary__matches(const struct lines *lines);
+int binary__refuse(struct lines *lines, struct profile *profile);
+
 bool svg__matches(const struct lines *lines);
 int svg__read(struct lines *lines, struct profile *profile);
 

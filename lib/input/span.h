@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include "base/types.h"
+#include "base/outbuf.h"
 
 struct span {
 	const char *start, *end;
@@ -19,6 +19,11 @@ static inline bool is_blank(char c)
 static inline bool is_digit(char c)
 {
 	return c >= '0' && c <= '9';
+}
+
+static inline struct span span__of(const char *text)
+{
+	return (struct span){ text, text + strlen(text) };
 }
 
 static inline size_t span__length(struct span span)
@@ -71,6 +76,18 @@ static inline struct span span__trim_end(struct span span)
 	while (span.start < span.end && is_blank(span.end[-1]))
 		span.end--;
 	return span;
+}
+
+static inline struct span span__trim(struct span span)
+{
+	return span__trim_start(span__trim_end(span));
+}
+
+/* Appends @span to @out, and returns all of that, terminated. NULL when out of memory. */
+static inline const char *span__copy(struct span span, struct outbuf *out)
+{
+	outbuf__write(out, span.start, span__length(span));
+	return outbuf__string(out);
 }
 
 /* Takes the first word off *@span. It is empty if there is none. */

@@ -60,6 +60,15 @@ scenario('an SVG gives back the recording, and its view is the default', (box) =
 	assertFails(flame(box, ['static.svg']), 1, /static\.svg: /);
 });
 
+scenario('SVGs that were joined by cat are refused', (box) => {
+	output(box, [recording(box), '-o', 'a.svg']);
+	output(box, ['a.svg', '--static', '-o', 'static.svg']);
+	box.write('bare.svg', box.read('a.svg').replace(/^<\?xml.*\n/, ''));
+	box.write('a.folded', 'a 1\n');
+	for (const files of ['a.svg a.svg', 'a.svg static.svg', 'static.svg a.svg', 'a.svg bare.svg', 'a.svg a.folded'])
+		assertFails(shell(box, `cat ${files} >both; perf-flame both`), 1, /name each as an input/);
+});
+
 scenario("perf script's text gives what its recording gives", (box) => {
 	const data = recording(box);
 	const read = (fields, args = []) => counts(box, args, { input: box.script(data, fields) });

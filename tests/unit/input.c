@@ -1,71 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "input/input.h"
-
-#include <stdio.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-#include "options.h"
-#include "test.h"
-
-static struct profile profile;
-static struct error error;
-
-static int read_input(struct input input)
-{
-	profile__exit(&profile);
-	error = (struct error){};
-	input.name = "in";
-	CU_ASSERT_FATAL(!profile__init(&profile));
-	profile.timeline.budget = TIMELINE_DEFAULT_BUDGET;
-	return input__read(&input, &profile, &error);
-}
-
-static int read_text(const char *text)
-{
-	return read_input((struct input){ .fd = -1, .start = text, .start_size = strlen(text) });
-}
-
-/* Through a descriptor, so that it comes in blocks. */
-static int read_file(struct outbuf *text, bool (*go_on)(const struct input *input, u64 bytes))
-{
-	int fd = memfd_create("input", 0);
-
-	CU_ASSERT_FATAL(pwrite(fd, text->data, text->length, 0) == (ssize_t)text->length);
-
-	int err = read_input((struct input){ .fd = fd, .go_on = go_on });
-
-	close(fd);
-	outbuf__exit(text);
-	return err;
-}
-
-static const char *partial(void)
-{
-	return profile__get(&profile, &profile.facts, FACT_PARTIAL) ?: "";
-}
-
-/* Whether the profile, written as folded text with @option, is @expected. */
-static bool folds_to(const char *option, const char *expected)
-{
-	struct outbuf out CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
-	struct options options CLEANUP(options__exit) = {};
-
-	CU_ASSERT_FATAL(!options__parse(&options, OPTIONS_COMMAND, 1, (char **)&option, &error));
-
-	struct output_job job = { &profile,	    &options.view,
-				  &options.picture, options.mark_kernel,
-				  options.mark_jit, 0 };
-
-	if (!output_format__by_name("folded")->write(&job, &out, &error) &&
-	    !strcmp(outbuf__string(&out), expected))
-		return true;
-	printf("\n%s\n%s", error.message, outbuf__string(&out));
-	return false;
-}
-
-#define ASSERT_READS(text, option, expected) \
-	CU_ASSERT(!read_text(text) && !*partial() && folds_to(option, expected))
+#include "input_helpers.h"
 
 TEST(an_empty_stack_does_not_make_folded_text_perfs)
 {
@@ -131,7 +65,6 @@ TEST(a_bad_line_is_named_and_the_rest_is_kept)
 	CU_ASSERT(!read_text("a 1\na;b 1,234\nc 2\nd -1\ne\n") && folds_to("-q", "a 1\nc 2\n"));
 	CU_ASSERT(strstr(partial(), "in: line 2 ") && strstr(partial(), "lines 4, 5"));
 	CU_ASSERT(read_text("Dear all,\n") == -EINVAL && strstr(error.message, "line 1 "));
-	CU_ASSERT(read_text("\x1f\x8b\x08") == -EINVAL && strstr(error.message, "zcat"));
 	CU_ASSERT(read_text("<?xml version=\"1.0\"?><svg/>") == -ENOENT);
 	CU_ASSERT(!read_text("a 1 1.0: 5 cycles:\n\t10 f (/x)\nnoise\n\t20 g (/x)\n\n"
 			     "a 1 2.0: 7 cycles:\n\t10 f (/x)\n\nnoise\n\t30 h (/x)\n"));
@@ -188,7 +121,7 @@ TEST(perf_text_keeps_names_whole)
 		     "\tffffffffc0000010 xfs_read+0x1 ([xfs])\n"
 		     "\t6 [unknown] ([unknown])\n",
 		     "--all",
-		     "a;[unknown];xfs_read_[k];JS:*f /a.js:1_[j];[libc.so.6];app::run;"
+		     "a;[unknown];xfs_read_[k];f /a.js:1_[j];[libc.so.6];app::run;"
 		     "call<void (int)> (int);pool<void (int)>::operator() 1\n");
 }
 
@@ -234,17 +167,6 @@ TEST(random_folded_text_keeps_each_weight)
 		}
 		CU_ASSERT_EQUAL(total->weight, weights[key]);
 	}
-}
-
-static struct outbuf repeated(const char *start, const char *piece, u32 times, const char *end)
-{
-	struct outbuf text = { .fd = OUTBUF_MEMORY };
-
-	outbuf__puts(&text, start);
-	while (times--)
-		outbuf__puts(&text, piece);
-	outbuf__puts(&text, end);
-	return text;
 }
 
 TEST(limits_are_refused_by_name)

@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "input/frame_name.h"
+
+#include "base/demangle.h"
+#include "base/jit_name.h"
+#include "base/text.h"
+
+char frame_name__take_mark(struct span *name)
+{
+	if (span__length(*name) <= 4 || memcmp(name->end - 4, "_[", 2) != 0 ||
+	    name->end[-1] != ']' || !name->end[-2] || !strchr("kjiw01", name->end[-2]))
+		return 0;
+	name->end -= 4;
+	/* async-profiler tells interpreted and C1 code from fully compiled code. */
+	return is_digit(name->end[2]) ? 'j' : name->end[2];
+}
+
+int frame_name__folded_location(struct profile *profile, struct span name)
+{
+	struct outbuf text CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+
+	name = span__trim(name);
+
+	char mark = frame_name__take_mark(&name);
+	enum image_kind kind = mark == 'k' ? IMAGE_KERNEL :
+			       mark == 'j' ? IMAGE_JIT :
+			       mark == 'w' ? IMAGE_OFF_CPU :
+					     IMAGE_USER;
+
+	/* PHP puts a NUL in the name of an anonymous class. */
+	for (const char *nul; (nul = memchr(name.start, 0, span__length(name)));
+	     name.start = nul + 1) {
+		outbuf__write(&text, name.start, nul - name.start);
+		text__put(&text, REPLACEMENT_CHARACTER);
+	}
+	return span__copy(name, &text) ?
+		       profile__named_location(profile, text.data, kind, mark == 'i') :
+		       -ENOMEM;
+}
+
+int frame_name__symbol_frame(struct profile *profile, const char *symbol, image_id image,
+			     bool inlined)
+{
+	struct outbuf name CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+	struct outbuf plain CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+	int frame = 0;
+
+	demangle(&plain, symbol);
+	symbol = outbuf__string(&plain);
+	if (!symbol)
+		return -ENOMEM;
+	for (const char *rest = NULL; symbol && frame >= 0; symbol = rest, inlined = true) {
+		struct jit_source source = { .file = "" };
+
+		if (profile->images.at[image].kind == IMAGE_JIT) {
+			name.length = 0;
+			rest = jit_name__read(symbol, &name, &source);
+			symbol = outbuf__string(&name);
+		}
+
+		int function = symbol ? profile__function(profile, symbol, image, 0) : -ENOMEM;
+		int file = string_pool__add_bytes(&profile->strings, source.file ?: "",
+						  source.file_length);
+
+		if (function < 0 || file < 0)
+			return -ENOMEM;
+		frame = profile__frame(
+			profile, (struct frame){ frame, function, file, source.line, inlined });
+	}
+	return frame;
+}
