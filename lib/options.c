@@ -96,6 +96,8 @@ const struct option_row option_rows[] = {
 	FILTER("base", "RE", LIST, base, 0, "keep stacks with this function, rooted there"),
 	FILTER("skip-after", "RE", LIST, skip_after, 0, "drop the callers of this function"),
 	FILTER("rename", "RE=TEXT", LIST, rename, 0, "rewrite names"),
+	FILTER("short-names", NULL, FLAG, short_names, 0, "drop template arguments and parameters"),
+	FILTER("own-code", NULL, FLAG, own_code, 0, "hide system and standard libraries"),
 	FILTER("collapse-recursion", NULL, FLAG, collapse_recursion, 0, "draw repeated calls once"),
 	FILTER("no-idle", NULL, FLAG, no_idle, 0, "drop samples of the idle loop"),
 

@@ -3,8 +3,10 @@
 
 #include <fnmatch.h>
 
+#include "profile/own_code.h"
 #include "profile/pattern.h"
 #include "profile/rebuild.h"
+#include "profile/short_name.h"
 
 /* What a function matches; for a location or a stack, what any of its frames does. */
 enum {
@@ -45,15 +47,17 @@ struct sieve {
 	const struct filter *filter;
 	struct profile *profile;
 	ARRAY(u8) functions;
+	ARRAY(bool) system_frames; /* all false without --own-code */
 	ARRAY(struct location_state) locations;
 	ARRAY(struct stack_state) stacks;
 	ARRAY(struct stack) new_stacks;
-	ARRAY(struct frame) chain;
+	ARRAY(frame_id) chain;
 };
 
 static void sieve__exit(struct sieve *sieve)
 {
 	array__exit(&sieve->functions);
+	array__exit(&sieve->system_frames);
 	array__exit(&sieve->locations);
 	array__exit(&sieve->stacks);
 	array__exit(&sieve->new_stacks);
@@ -102,24 +106,24 @@ static int match_functions(struct sieve *sieve, struct error *error)
 		const pattern_list *patterns;
 		u8 bit;
 	} lists[] = {
-		{ "rename", &filter->rename, 0 },
 		{ "focus", &filter->focus, FOCUS },
 		{ "ignore", &filter->ignore, IGNORE },
 		{ "base", &filter->base, BASE },
 		{ "skip-after", &filter->skip_after, SKIP_AFTER },
 		{ "hide", &filter->hide, HIDE },
 	};
-	int nr = filter->no_idle + filter->collapse_recursion;
+	int nr = filter->no_idle + filter->collapse_recursion + filter->own_code +
+		 filter->short_names;
 	int err = filter->no_idle ? match(sieve, "no-idle", idle_functions, IDLE, error) : 0;
 
+	for (u32 i = 0; !err && i < filter->rename.nr; i++, nr++)
+		err = pattern__rename(filter->rename.at[i], sieve->profile, error);
+	if (!err && filter->short_names && sieve->profile)
+		err = short_name__apply(sieve->profile);
 	for (size_t i = 0; i < ARRAY_SIZE(lists); i++) {
-		for (u32 j = 0; !err && j < lists[i].patterns->nr; j++, nr++) {
-			const char *pattern = lists[i].patterns->at[j];
-
-			err = lists[i].bit ?
-				      match(sieve, lists[i].option, pattern, lists[i].bit, error) :
-				      pattern__rename(pattern, sieve->profile, error);
-		}
+		for (u32 j = 0; !err && j < lists[i].patterns->nr; j++, nr++)
+			err = match(sieve, lists[i].option, lists[i].patterns->at[j], lists[i].bit,
+				    error);
 	}
 	return err ?: nr;
 }
@@ -177,15 +181,16 @@ static int sift_location(struct sieve *sieve, location_id id, bool from_root)
 
 	sieve->chain.nr = 0;
 	for (frame_id at = profile->locations.at[id].frame; at; at = profile->frames.at[at].outer) {
-		if (array__push(&sieve->chain, profile->frames.at[at]) < 0)
+		if (array__push(&sieve->chain, at) < 0)
 			return -ENOMEM;
 	}
 	while (left >= 0 && sieve->chain.nr) {
-		struct frame frame = sieve->chain.at[--sieve->chain.nr];
+		frame_id at = sieve->chain.at[--sieve->chain.nr];
+		struct frame frame = profile->frames.at[at];
 		u8 matches = sieve->functions.at[frame.function];
 
 		from_root = from_root && !(matches & ROOTS);
-		if (from_root || (matches & HIDE))
+		if (from_root || (matches & HIDE) || sieve->system_frames.at[at])
 			continue;
 		frame.outer = left;
 		if (is_recursion(sieve, left, frame.function)) {
@@ -266,7 +271,10 @@ static int sift(struct sieve *sieve)
 
 	if (array__resize(&sieve->locations, profile->locations.nr) ||
 	    array__resize(&sieve->stacks, profile->stacks.nr) ||
+	    array__resize(&sieve->system_frames, profile->frames.nr) ||
 	    array__resize(&sieve->new_stacks, 1))
+		return -ENOMEM;
+	if (sieve->filter->own_code && own_code__find_system(profile, sieve->system_frames.at))
 		return -ENOMEM;
 	match_locations(sieve);
 	for (stack_id id = 1; id < profile->stacks.nr; id++) {

@@ -20,6 +20,8 @@ struct filter {
 	pattern_list base; /* keep stacks with a whole match, rooted at the outermost */
 	pattern_list skip_after; /* the same, but keep other stacks too */
 	pattern_list hide; /* remove the frames, keep the weight */
+	bool short_names; /* after ->rename */
+	bool own_code; /* hide the frames of the system */
 	bool collapse_recursion;
 	bool no_idle;
 	bool keep_threads; /* else a stack that is rooted at a match loses its thread too */

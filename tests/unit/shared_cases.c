@@ -4,6 +4,7 @@
 
 #include "output/label.h"
 #include "output/svg/palette.h"
+#include "profile/short_name.h"
 #include "test.h"
 
 /* Takes the next of a case's @fields. */
@@ -65,6 +66,13 @@ static void compute_label(char **fields, struct outbuf *out)
 		outbuf__printf(out, "%s%s", out->length ? "\t" : "", text);
 }
 
+static void compute_short(char **fields, struct outbuf *out)
+{
+	struct outbuf scratch CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+
+	outbuf__puts(out, short_name(take(fields), &scratch));
+}
+
 static void compute_color(char **fields, struct outbuf *out)
 {
 	struct painter painter CLEANUP(painter__exit) = {};
@@ -104,6 +112,7 @@ static void compute_change(char **fields, struct outbuf *out)
 TEST(labels_are_the_viewers)
 {
 	check_cases("label", compute_label);
+	check_cases("short", compute_short);
 }
 
 TEST(colors_are_the_viewers)
