@@ -28,7 +28,7 @@ Q := @
 say = @$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '  %-7s %s\n' '$(1)' '$(2)';)
 endif
 
-PACKAGES := libdw libelf libdeflate zlib libzstd liblzma
+PACKAGES := libdw libelf libdeflate zlib libzstd liblzma expat yajl
 PACKAGE_CPPFLAGS := $(shell $(PKG_CONFIG) --silence-errors --cflags $(PACKAGES) libtraceevent)
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
