@@ -6,7 +6,6 @@
 #include "command/source.h"
 #include "common/message.h"
 #include "common/progress.h"
-#include "profile/merge.h"
 
 static int out_of_memory(void)
 {
@@ -18,7 +17,6 @@ static int out_of_memory(void)
 static int merge(struct source *source, bool is_alone, struct mixture *mixture)
 {
 	const struct options *options = mixture->options;
-	struct profile *profile = mixture->sum;
 	struct profile one CLEANUP(profile__exit) = {};
 	const char *key = options__by_label(options, LABEL_FILE) ? LABEL_FILE : NULL;
 	int status = profile__init(&one) ? out_of_memory() : source__read(source, &one);
@@ -32,30 +30,26 @@ static int merge(struct source *source, bool is_alone, struct mixture *mixture)
 		key = NULL;
 
 	struct error error = {};
-	int err = mixture__admit(mixture, &one, source->name, &error);
+	int err = mixture__add(mixture, &one, key, source->name, &error);
 
-	if (err) {
+	if (err)
 		message("%s", error__message(&error, err));
-		return EXIT_FAILURE;
-	}
-	/* An order of lines cannot be made coarser. */
-	if (one.timeline.untimed)
-		profile->timeline.budget = INT32_MAX;
-	return profile__merge(profile, &one, key, source->name) ? out_of_memory() : 0;
+	return err ? EXIT_FAILURE : 0;
 }
 
 /* Reads @first, which is open, and the inputs after it. */
 static int gather(struct source *first, const struct inputs *inputs, const struct options *options,
 		  struct profile *profile)
 {
-	struct mixture mixture;
+	struct mixture mixture CLEANUP(mixture__exit) = {};
 
 	/* Merging also labels a profile, and fits its timeline to a budget. */
 	if (inputs->nr == 1 && !options__by_label(options, LABEL_FILE) &&
 	    options->timeline == TIMELINE_DEFAULT_BUDGET)
 		return source__read(first, profile);
 	profile->timeline.budget = options->timeline;
-	mixture__init(&mixture, options, profile);
+	if (mixture__init(&mixture, options, profile))
+		return out_of_memory();
 
 	int status = merge(first, inputs->nr == 1, &mixture);
 

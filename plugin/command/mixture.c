@@ -4,9 +4,15 @@
 #include "profile/change.h"
 #include "profile/merge_events.h"
 
-void mixture__init(struct mixture *mixture, const struct options *options, struct profile *sum)
+int mixture__init(struct mixture *mixture, const struct options *options, struct profile *sum)
 {
-	*mixture = (struct mixture){ .options = options, .sum = sum };
+	*mixture = (struct mixture){ .options = options };
+	return merger__init(&mixture->merger, sum);
+}
+
+void mixture__exit(struct mixture *mixture)
+{
+	merger__exit(&mixture->merger);
 }
 
 /* The event that is asked for or stored or, if @profile lacks that, its first. */
@@ -39,7 +45,7 @@ static bool is_same(const struct profile *a, string_id of_a, const struct profil
 
 static int notice_if_unlike(struct mixture *mixture, struct profile *one)
 {
-	const struct profile *sum = mixture->sum;
+	const struct profile *sum = mixture->merger.into;
 	const struct event *shown = &mixture->event;
 	bool has_name = false;
 	u64 count = 0;
@@ -83,11 +89,11 @@ static int notice_if_unlike(struct mixture *mixture, struct profile *one)
 		"of the samples are from inputs without %s, and are not added to it", name);
 }
 
-int mixture__admit(struct mixture *mixture, struct profile *one, const char *name,
-		   struct error *error)
+static int admit(struct mixture *mixture, struct profile *one, const char *name,
+		 struct error *error)
 {
 	const struct options *options = mixture->options;
-	struct profile *sum = mixture->sum;
+	struct profile *sum = mixture->merger.into;
 
 	if (!sum->totals.nr || !one->totals.nr)
 		return 0;
@@ -98,7 +104,39 @@ int mixture__admit(struct mixture *mixture, struct profile *one, const char *nam
 				  name, profile__is_comparison(one) ? "it is" : "they are");
 	if (profile__is_folded(one) && !profile__is_folded(sum) && !one->timeline.entries.nr)
 		return adopt(options, one, sum);
-	if (profile__is_folded(sum) && !profile__is_folded(one) && !sum->timeline.entries.nr)
-		return adopt(options, sum, one);
+	if (profile__is_folded(sum) && !profile__is_folded(one) && !sum->timeline.entries.nr) {
+		merger__exit(&mixture->merger);
+		return adopt(options, sum, one) ?: merger__init(&mixture->merger, sum);
+	}
 	return notice_if_unlike(mixture, one);
+}
+
+/* As in a single input: folded text is refused, while a recording can still be drawn by samples. */
+static int report_overflow(struct profile *sum, const char *name, struct error *error)
+{
+	if (profile__is_folded(sum))
+		return error__set(error, -EOVERFLOW,
+				  "%s brings the sum of the counts past the limit of 2^64", name);
+	array__for_each(notice, &sum->notices) {
+		if (!strcmp(profile__text(sum, notice->kind), "overflow"))
+			return 0;
+	}
+	return profile__noticef(
+		sum, "overflow", 0, 0, "Use --weight samples.",
+		"The inputs add up to more than 64 bits hold, so shares are not exact");
+}
+
+int mixture__add(struct mixture *mixture, struct profile *one, const char *key, const char *name,
+		 struct error *error)
+{
+	struct merger *merger = &mixture->merger;
+	int err = admit(mixture, one, name, error);
+
+	if (err)
+		return err;
+	/* An order of lines cannot be made coarser. */
+	if (one->timeline.untimed)
+		merger->into->timeline.budget = INT32_MAX;
+	err = merger__add(merger, one, key, name);
+	return err ?: merger->sums.overflowed ? report_overflow(merger->into, name, error) : 0;
 }

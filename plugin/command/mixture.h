@@ -4,17 +4,21 @@
 #define FLAME_COMMAND_MIXTURE_H
 
 #include "options.h"
+#include "profile/merge.h"
 
 struct mixture {
 	const struct options *options;
-	struct profile *sum;
+	struct merger merger; /* its ->into is the sum */
 	struct event event; /* that the sum opens on, once it has one with a name */
 };
 
-void mixture__init(struct mixture *mixture, const struct options *options, struct profile *sum);
+/* Returns 0 or -ENOMEM; mixture__exit() is safe after either, and on all zeros. */
+int mixture__init(struct mixture *mixture, const struct options *options, struct profile *sum);
+void mixture__exit(struct mixture *mixture);
 
-/* Readies @one, the input called @name, and the sum for merging. Returns 0 or a negative errno. */
-int mixture__admit(struct mixture *mixture, struct profile *one, const char *name,
-		   struct error *error);
+/* Adds @one, the input called @name, which labels it under any @key. Returns 0 or a negative errno.
+ */
+int mixture__add(struct mixture *mixture, struct profile *one, const char *key, const char *name,
+		 struct error *error);
 
 #endif
