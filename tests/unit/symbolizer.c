@@ -124,7 +124,7 @@ TEST(an_address_gets_its_inlined_frames_and_their_lines)
 
 	finish(&run);
 	if (!is_built_with_dwarf(&run)) {
-		fputs("skipped: built without -g\n", stderr);
+		test__skip("built without -g");
 		CU_ASSERT_EQUAL(symbolizer__image_state(run.symbolizer, image),
 				IMAGE_NO_DEBUG_INFO);
 		return;
@@ -275,7 +275,7 @@ TEST(our_own_vdso_stands_in_only_for_the_same_one)
 
 	CU_ASSERT_EQUAL(image_file__open(&file, &elsewhere, &ref), -ENOENT);
 	if (!getauxval(AT_SYSINFO_EHDR)) {
-		fputs("skipped: this process has no vDSO\n", stderr);
+		test__skip("this process has no vDSO");
 		return;
 	}
 	CU_ASSERT_EQUAL_FATAL(image_file__open(&file, &here, &ref), 0);

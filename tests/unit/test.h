@@ -9,6 +9,9 @@
 
 void test__register(const char *file, const char *name, void (*run)(void));
 
+/* Call it before returning early. Under STRICT it fails, unless allowed-skips.txt lists @reason. */
+void test__skip(const char *reason);
+
 #define TEST(name)                                                     \
 	static void name(void);                                        \
 	__attribute__((constructor)) static void register_##name(void) \
