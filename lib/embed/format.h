@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * What the writer and the reader agree on: sections, limits and invariants.
- * Released files depend on every number here, and so does lib/viewer/decode.js.
+ * Released files depend on every number here, and so does lib/viewer/data/decode.js.
  */
 #ifndef FLAME_EMBED_FORMAT_H
 #define FLAME_EMBED_FORMAT_H
