@@ -115,7 +115,7 @@ int embed__read_sections(const u8 *bytes, size_t size, u64 max_items, struct pro
 	return !err && items > max_items ? too_big(error) : err;
 }
 
-static int read_packed(const u8 *packed, size_t size, struct profile *profile, struct error *error)
+int embed__unpack(const u8 *packed, size_t size, struct profile *profile, struct error *error)
 {
 	struct embed_header header;
 
@@ -215,5 +215,5 @@ int embed__read(const char *svg, size_t size, struct profile *profile, struct er
 	outbuf__exit(&text);
 	if (length < 0)
 		return embed__damaged(error, "base64");
-	return read_packed((u8 *)packed.data, length, profile, error);
+	return embed__unpack((u8 *)packed.data, length, profile, error);
 }

@@ -175,7 +175,7 @@ static int write_element(const struct outbuf *packed, struct outbuf *out)
 	return out->error;
 }
 
-int embed__write(const struct profile *profile, struct outbuf *out)
+int embed__pack(const struct profile *profile, struct outbuf *packed)
 {
 	struct writer writer = { .section.fd = OUTBUF_MEMORY, .packed.fd = OUTBUF_MEMORY };
 	struct error unused;
@@ -191,7 +191,13 @@ int embed__write(const struct profile *profile, struct outbuf *out)
 	err = write_packed(&writer, profile, items);
 	deflateEnd(&writer.zlib);
 	outbuf__exit(&writer.section);
-	err = err ?: write_element(&writer.packed, out);
-	outbuf__exit(&writer.packed);
+	*packed = writer.packed;
 	return err;
+}
+
+int embed__write(const struct profile *profile, struct outbuf *out)
+{
+	struct outbuf packed CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+
+	return embed__pack(profile, &packed) ?: write_element(&packed, out);
 }
