@@ -43,7 +43,7 @@ LIB_OBJECTS := $(call objects,lib/*.c lib/*/*.c lib/*/*/*.c)
 COMMON_OBJECTS := $(call objects,plugin/common/*.c)
 SCRIPT_OBJECTS := $(call objects,plugin/script/*.c)
 COMMAND_OBJECTS := $(call objects,plugin/command/*.c)
-UNIT_OBJECTS := $(call objects,tests/unit/*.c)
+UNIT_OBJECTS := $(call objects,tests/unit/*.c tests/unit/*/*.c)
 NODE_MODULES := tests/node_modules/.package-lock.json
 # A kernel with debug info, for the test and the benchmark that need one.
 VMLINUX ?= $(lastword $(sort $(wildcard /usr/lib/debug/boot/vmlinux-*)))
@@ -58,7 +58,7 @@ all: $(O)/flame.so $(O)/perf-flame
 $(O)/%.o: %.c
 	$(call say,CC,$@)mkdir -p $(@D) && $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
-$(COMMON_OBJECTS) $(SCRIPT_OBJECTS) $(COMMAND_OBJECTS): | $(LIBPERF)
+$(LIB_OBJECTS) $(COMMON_OBJECTS) $(SCRIPT_OBJECTS) $(COMMAND_OBJECTS) $(UNIT_OBJECTS): | $(LIBPERF)
 
 $(O)/libflame.a: $(LIB_OBJECTS)
 	$(call say,AR,$@)rm -f $@ && $(AR) qcsD $@ $^
@@ -74,8 +74,8 @@ $(O)/flame.so: $(SCRIPT_OBJECTS) $(COMMON_OBJECTS) $(O)/libflame.a
 $(O)/perf-flame: $(COMMAND_OBJECTS) $(COMMON_OBJECTS) $(O)/libflame.a
 	$(call say,LINK,$@)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBPERF_LIBS) $(LIBS)
 
-$(O)/unit-tests: $(UNIT_OBJECTS) $(O)/libflame.a
-	$(call say,LINK,$@)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ -lcunit $(LIBS)
+$(O)/unit-tests: $(UNIT_OBJECTS) $(O)/plugin/script/perf_args.o $(O)/libflame.a
+	$(call say,LINK,$@)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ -lcunit $(TRACEEVENT_LIBS) $(LIBS)
 
 clean:
 	$(Q)rm -rf $(O)

@@ -38,6 +38,16 @@ int array__set_size(struct array *array, size_t item_size, size_t nr)
 	return 0;
 }
 
+int array__add_all(struct array *array, size_t item_size, const struct array *more)
+{
+	if (array__make_room(array, item_size, more->nr))
+		return -ENOMEM;
+	if (more->nr)
+		memcpy((char *)array->at + array->nr * item_size, more->at, more->nr * item_size);
+	array->nr += more->nr;
+	return 0;
+}
+
 void array__release(struct array *array)
 {
 	free(array->at);

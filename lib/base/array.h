@@ -27,6 +27,7 @@ struct array {
 
 int array__grow(struct array *array, size_t item_size, size_t room);
 int array__set_size(struct array *array, size_t item_size, size_t nr);
+int array__add_all(struct array *array, size_t item_size, const struct array *more);
 void array__release(struct array *array);
 
 static inline int array__make_room(struct array *array, size_t item_size, size_t room)
@@ -43,6 +44,9 @@ static inline int array__make_room(struct array *array, size_t item_size, size_t
 /* Appends a value. Returns its index or -ENOMEM. */
 #define array__push(a, ...) \
 	(array__reserve(a, 1) ? -ENOMEM : ((a)->at[(a)->nr] = (__VA_ARGS__), (int)(a)->nr++))
+
+/* Appends the items of another array. Returns 0 or -ENOMEM. */
+#define array__append(a, more) array__add_all(&(a)->raw, sizeof(*(a)->at), &(more)->raw)
 
 #define array__for_each(item, a) \
 	for (__auto_type item = (a)->at; (item) && (item) < (a)->at + (a)->nr; (item)++)

@@ -278,16 +278,22 @@ struct image_job *image_job__new(struct job_context *context, const struct image
 	return job;
 }
 
-void image_job__free(struct image_job *job)
+void image_job__clear(struct image_job *job)
 {
-	if (!job)
-		return;
-	loaded_image__exit(&job->image);
 	array__for_each(part, &job->batches) {
 		string_pool__exit(&part->batch.strings);
 		array__exit(&part->batch.scopes);
 	}
 	array__exit(&job->batches);
 	array__exit(&job->hits);
+	job->nr_awaited = 1;
+}
+
+void image_job__free(struct image_job *job)
+{
+	if (!job)
+		return;
+	loaded_image__exit(&job->image);
+	image_job__clear(job);
 	free(job);
 }

@@ -11,7 +11,7 @@ struct hint {
 	u32 distance;
 };
 
-/* What all jobs share. Hints do not change once a job is asked to resolve. */
+/* What all jobs share. Hints do not change while a job resolves. */
 struct job_context {
 	const struct search_paths *paths;
 	bool inlines, lines;
@@ -56,5 +56,8 @@ void image_job__prefetch(struct image_job *job);
 
 /* Starts to resolve the hits. The results are there once the pool is drained. */
 void image_job__resolve(struct image_job *job);
+
+/* Once the pool is drained: frees the hits and their results, so that more can be resolved. */
+void image_job__clear(struct image_job *job);
 
 #endif

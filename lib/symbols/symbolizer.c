@@ -125,7 +125,7 @@ enum image_state symbolizer__image_state(const struct symbolizer *symbolizer, im
 	return job ? job->image.state : IMAGE_NOT_FOUND;
 }
 
-int symbolizer__finish(struct symbolizer *symbolizer, struct profile *profile)
+int symbolizer__name(struct symbolizer *symbolizer, struct profile *profile)
 {
 	struct job_context *context = &symbolizer->context;
 
@@ -142,9 +142,16 @@ int symbolizer__finish(struct symbolizer *symbolizer, struct profile *profile)
 			return -ENOMEM;
 	}
 	array__for_each(job, &symbolizer->jobs) {
-		if (*job)
+		if (*job && (*job)->hits.nr)
 			image_job__resolve(*job);
 	}
 	work_pool__drain(&context->pool);
-	return frames__fill(profile, context, &symbolizer->jobs);
+
+	int err = frames__fill(profile, context, &symbolizer->jobs);
+
+	array__for_each(job, &symbolizer->jobs) {
+		if (*job)
+			image_job__clear(*job);
+	}
+	return err;
 }

@@ -44,10 +44,13 @@ int symbolizer__add_image(struct symbolizer *symbolizer, image_id image,
 int symbolizer__hint(struct symbolizer *symbolizer, location_id location, const char *symbol,
 		     u32 distance);
 
-/* Fills ->frame of every location of @profile that has none. Returns 0 or -ENOMEM. */
-int symbolizer__finish(struct symbolizer *symbolizer, struct profile *profile);
+/*
+ * Fills ->frame of every location of @profile that has none. More may be added afterwards,
+ * and named by another call. Returns 0 or -ENOMEM.
+ */
+int symbolizer__name(struct symbolizer *symbolizer, struct profile *profile);
 
-/* Valid after symbolizer__finish(). */
+/* Valid after symbolizer__name(). */
 enum image_state symbolizer__image_state(const struct symbolizer *symbolizer, image_id image);
 
 #endif

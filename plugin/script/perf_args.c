@@ -4,7 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "bytes.h"
+#include "perfdata/bytes.h"
 
 enum meaning {
 	HARMLESS,

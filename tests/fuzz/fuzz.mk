@@ -9,7 +9,7 @@ FUZZ_LIMITS := -max_len=16384 -timeout=20 -rss_limit_mb=2048 -artifact_prefix=$(
 
 $(call objects,tests/fuzz/*.c): | $(LIBPERF)
 
-$(O)/fuzz-%: $(O)/tests/fuzz/%.o $(O)/libscript.a $(O)/libflame.a
+$(O)/fuzz-%: $(O)/tests/fuzz/%.o $(O)/libflame.a
 	$(call say,LINK,$@)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ \
 		-l:libtraceevent.a $(LIBS)
 

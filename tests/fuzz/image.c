@@ -31,7 +31,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 		if (array__push(&profile.locations, location) < 0)
 			abort();
 	}
-	if (!symbolizer__finish(symbolizer, &profile)) {
+	if (!symbolizer__name(symbolizer, &profile)) {
 		for (location_id id = 1; id < profile.locations.nr; id++) {
 			if (!profile.locations.at[id].frame)
 				abort();

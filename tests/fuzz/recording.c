@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A recording's header and side records, and the tracepoint formats in it. */
+/* A recording's header and side-band records, and the tracepoint formats in it. */
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "script/header.h"
-#include "script/switches.h"
-#include "script/tasks.h"
-#include "script/tracepoints.h"
+#include "fold/engine.h"
+#include "perfdata/features.h"
+#include "perfdata/sample_record.h"
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
 
@@ -16,30 +15,17 @@ __attribute__((visibility("default"))) const char *__lsan_default_suppressions(v
 	return "leak:extend_token";
 }
 
-static void read_header(const struct recording *recording)
+static void read_fields(const struct header *header, const u8 *data, size_t size)
 {
-	struct profile profile CLEANUP(profile__exit);
-	struct listed_ids listed CLEANUP(listed_ids__exit) = {};
-	char build_id[BUILD_ID_TEXT_SIZE];
-
-	if (!profile__init(&profile))
-		header__describe(recording, &profile, (struct time_span){ 1, 2 });
-	listed_ids__find(&listed, recording, "[kernel.kallsyms]", build_id);
-	header__lbr_depth(recording);
-	header__lists_idle_files(recording);
-}
-
-static void read_fields(const struct recording *recording, const u8 *data, size_t size)
-{
-	struct tracepoints tracepoints CLEANUP(tracepoints__exit) = { .recording = recording };
-	struct perf_dlfilter_sample sample = { .raw_data = data + size / 2,
-					       .raw_size = size - size / 2 };
+	struct tracepoints tracepoints CLEANUP(tracepoints__exit);
+	struct sample sample = { .raw = data + size / 2, .raw_size = size - size / 2 };
 	struct outbuf out CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
 	struct error error;
 
-	for (u32 i = 0; i < recording->events.nr && i < 4; i++) {
+	tracepoints__init(&tracepoints, header);
+	for (u32 i = 0; i < header->attrs.nr && i < 4; i++) {
 		struct tep_event *format =
-			tracepoints__format(&tracepoints, recording->events.at[i].config, "");
+			tracepoints__format(&tracepoints, header->attrs.at[i].config);
 
 		for (const char *name = "a\0b\0c\0"; *name; name += 2) {
 			const struct tep_format_field *field =
@@ -52,51 +38,56 @@ static void read_fields(const struct recording *recording, const u8 *data, size_
 	tracepoints__require(&tracepoints, "none", true, &error);
 }
 
-static const struct perf_dlfilter_al *resolve_ip(void *ctx UNUSED)
+static struct resolved_address resolve(void *state UNUSED, u64 address UNUSED)
 {
-	return NULL;
+	return (struct resolved_address){};
 }
 
-struct perf_dlfilter_fns perf_dlfilter_fns = { .resolve_ip = resolve_ip };
-
-static void replay(struct survey *survey)
+static const char *comm(void *state UNUSED)
 {
-	struct perf_dlfilter_sample sample = { .pid = 7,
-					       .time = NO_TIME - 1,
-					       .cpumode = PERF_RECORD_MISC_USER };
-	struct origin origin = { .sample = &sample };
-	struct profile profile CLEANUP(profile__exit);
-	struct tasks tasks CLEANUP(tasks__exit);
-
-	if (profile__init(&profile))
-		abort();
-	tasks__init(&tasks, &profile, survey);
-	tasks__identify(&tasks, &origin);
+	return "";
 }
 
-static void read_records(const struct recording *recording)
+/* One sample after all the records, with the engine timing waits. */
+static void fold(struct session *session)
 {
-	struct switches switches CLEANUP(switches__exit) = { .reader.recording = recording };
-	struct survey survey CLEANUP(survey__exit);
-	struct thread_switch next;
+	struct perf_event_attr attr = { .type = PERF_TYPE_SOFTWARE };
+	struct sample sample = { &attr, "cpu-clock", .pid = 7, .time = NO_TIME - 1,
+				 .cpumode = PERF_RECORD_MISC_USER };
+	struct engine_options options = { &(struct view){}, .wall = true,
+					  .resolver = { resolve, comm } };
+	struct sideband sideband CLEANUP(sideband__exit) = {};
+	struct engine engine CLEANUP(engine__exit) = {};
+	struct profile profile CLEANUP(profile__exit) = {};
+	struct error error;
 
-	if (survey__start(&survey, recording))
+	if (sideband__init(&sideband, session, NULL, SIDEBAND_ALL) ||
+	    engine__init(&engine, &options, session, &sideband, &error) ||
+	    engine__observe(&engine, &sample) || engine__fold(&engine, &sample))
 		abort();
-	replay(&survey);
-	survey__wait(&survey);
-	while (switches__next(&switches, NO_TIME, &next) > 0)
-		;
+	engine__finish(&engine, NULL, &profile, &error);
+	header__describe(&session->header, &profile, (struct time_span){ 1, 2 });
+}
+
+static void trim_samples(const struct session *session)
+{
+	struct outbuf out CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+	struct record_reader reader CLEANUP(record_reader__exit);
+
+	session__init_reader(session, &reader);
+	for (struct record record; record_reader__next(&reader, &record) > 0; out.length = 0)
+		record__write_trimmed(&record, &session->header, &out);
 }
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
-	struct recording recording CLEANUP(recording__exit);
+	struct session session CLEANUP(session__exit);
 	int fd = memfd_create("recording", 0);
 
-	if (fd < 0 || write(fd, data, size) != (ssize_t)size || recording__init(&recording, fd))
+	if (fd < 0 || write(fd, data, size) != (ssize_t)size || session__init_file(&session, fd))
 		abort();
-	read_header(&recording);
-	read_fields(&recording, data, size);
-	read_records(&recording);
+	read_fields(&session.header, data, size);
+	trim_samples(&session);
+	fold(&session);
 	return 0;
 }

@@ -5,15 +5,10 @@
  */
 #include <stdlib.h>
 
-#include "script/bytes.h"
-#include "script/user_state.h"
+#include "perfdata/sample_record.h"
+#include "perfdata/user_state.h"
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
-
-#define FIXED_FIELDS                                                                    \
-	(PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | \
-	 PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU |  \
-	 PERF_SAMPLE_PERIOD)
 
 static void unwind(const struct user_state *state)
 {
@@ -36,18 +31,19 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
 	struct bytes in = { .at = (const char *)data, .end = (const char *)data + size };
 	struct perf_event_attr attr = {};
-	struct perf_dlfilter_sample sample = {};
+	struct sample sample = {};
 
 	attr.sample_type = bytes__u32(&in) | PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER;
 	attr.branch_sample_type = bytes__u32(&in);
 	attr.sample_regs_user = bytes__u64(&in);
 	attr.read_format = bytes__u16(&in);
 	sample.raw_size = bytes__u16(&in);
-	sample.brstack_nr = bytes__u16(&in);
-	sample.raw_callchain_nr = bytes__u16(&in) % 8;
+	sample.nr_branches = bytes__u16(&in);
+	sample.nr_chain = bytes__u16(&in) % 8;
 
 	u64 members = bytes__u16(&in) % 4 + 1, format = attr.read_format;
-	size_t words = 1 + __builtin_popcountll(attr.sample_type & FIXED_FIELDS), group = words;
+	size_t words = 1 + __builtin_popcountll(attr.sample_type & SAMPLE_FIXED_FIELDS),
+	       group = words;
 	size_t times = __builtin_popcountll(format & 3),
 	       value = 1 + __builtin_popcountll(format & 0x14);
 	bool has_group = attr.sample_type & PERF_SAMPLE_READ && format & PERF_FORMAT_GROUP;
@@ -55,7 +51,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	if (attr.sample_type & PERF_SAMPLE_READ)
 		words += times + (has_group ? 1 + members * value : value);
 
-	size_t known = (words + 1 + sample.raw_callchain_nr) * 8, total = known + bytes__left(&in);
+	size_t known = (words + 1 + sample.nr_chain) * 8, total = known + bytes__left(&in);
 	u64 *record =
 		total <= UINT16_MAX && user_state__is_readable(&attr) ? calloc(total, 1) : NULL;
 	struct user_state state;
@@ -66,8 +62,8 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 		(struct perf_event_header){ PERF_RECORD_SAMPLE, 0, total };
 	if (has_group)
 		record[group] = members;
-	record[words] = sample.raw_callchain_nr;
-	sample.raw_callchain = (const __u64 *)&record[words + 1];
+	record[words] = sample.nr_chain;
+	sample.chain = &record[words + 1];
 	if (bytes__left(&in))
 		memcpy((char *)record + known, in.at, bytes__left(&in));
 	if (!user_state__read(&state, &attr, &sample))

@@ -171,12 +171,6 @@ scenario('architecture: registers that we cannot unwind', (box) => {
 	assertNoNotice(result, /dwarf,\d/);
 });
 
-scenario('pipe: what a live pipe cannot give is said', (box) => {
-	const data = small(box, { header: 'pipe', more: 'lost count=50' });
-	assertNotice(box.flameOk(data, ['-o', 'live.svg'], { pipe: true }), null, /pipe/);
-	assertNoNotice(box.flameOk(data), /pipe/);
-});
-
 scenario('--quiet prints none, and the SVG keeps them', (box) => {
 	const data = small(box, { more: 'lost count=25' });
 	assert.deepEqual(box.flameOk(data, ['-q', '-o', 'out.svg']).notices, []);

@@ -295,11 +295,6 @@ scenario('--wall does not add cycles to nanoseconds', (box) => {
 	assertRefused(box.flame(data, ['--wall']), /(cpu|task)-clock/);
 });
 
-scenario('a live pipe hides switch records, and says so', (box) => {
-	const data = schedule(box, SOURCES['switch records of a task'], BUSY_DAY, 'pipe');
-	assertRefused(box.flame(data, ['--off-cpu'], { pipe: true }), /pipe/);
-});
-
 const CLOCK_AND_SWITCHES = `
     event name=cpu-clock period=1000 sample=callchain
     ${CONTEXT_SWITCHES}`;

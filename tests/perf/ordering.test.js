@@ -2,7 +2,7 @@
 // Addresses change their meaning at random, and every sample must have the names of its time.
 import assert from 'node:assert/strict';
 import { seeded } from './fixtures.js';
-import { hex, scenario, word } from './harness.js';
+import { COMMAND, hex, parseFolded, scenario, word } from './harness.js';
 
 const SLOTS = [0x400000, 0x500000, 0x600000];
 const NAMES = ['a', 'b', 'c', 'd'];
@@ -143,8 +143,7 @@ for (const [order, { time = (i) => i, delay = 0, reusePids = true }] of Object.e
 	'at equal times': { time: (i) => i >> 3, reusePids: false },
 	'late by several rounds': { delay: 500, reusePids: false },
 })) {
-	// On a pipe perf says what an address means. For a file flame.so works it out.
-	scenario(`a file gives what a live pipe gives, for any records: ${order}`, (box) => {
+	scenario(`a file and a live pipe give what perf prints, for any records: ${order}`, (box) => {
 		for (const seed of [1, 2, 3]) {
 			const random = seeded(seed);
 			const lines = perCpu(
@@ -153,8 +152,11 @@ for (const [order, { time = (i) => i, delay = 0, reusePids = true }] of Object.e
 			);
 			const write = (header) =>
 				box.synth([header, 'event sample=callchain', ...lines].join('\n'));
-			const live = box.counts(write('header pipe'), ['--by=tid'], { pipe: true });
-			assert.deepEqual(box.counts(write(''), ['--by=tid']), live);
+			const input = box.script(write(''), ['-F', 'comm,pid,tid,time,event,ip,sym,dso']);
+			const args = ['--by=tid', '--weight=samples', '--format=folded'];
+			const perfs = parseFolded(box.output([COMMAND, '-', ...args], { input }));
+			assert.deepEqual(box.counts(write(''), ['--by=tid']), perfs);
+			assert.deepEqual(box.counts(write('header pipe'), ['--by=tid'], { pipe: true }), perfs);
 		}
 	});
 }

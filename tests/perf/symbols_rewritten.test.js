@@ -33,6 +33,7 @@ function recording(box, header) {
 		comm name=app
 		${mmap}
 		${sample('mark')}
+		comm name=app time=2000000000
 		${`round\n${mmap}\n`.repeat(20_000)}
 		${sample('main')}`);
 }
@@ -72,11 +73,11 @@ for (const [what, content] of Object.entries({
 	cut: () => '',
 	'written over': (box) => fs.readFileSync(build(box, 'other', ['-Douter=wrong', '-Dleaf=evil'])),
 })) {
-	scenario(`a file that is ${what} during a live pipe: perf's names, and a notice`, async (box) => {
+	scenario(`a file that is ${what} during a live pipe: no names, and a notice`, async (box) => {
 		const bytes = content(box);
 		const result = await duringPipe(box, () => box.write('app', bytes));
 		assertNotice(result, 100, WRITTEN_OVER, /\/app\b/, /mv or install/);
-		assert.deepEqual(leaves(result), ['main', 'outer']);
+		assert.deepEqual(leaves(result), ['[app]', '[app]']);
 	});
 }
 

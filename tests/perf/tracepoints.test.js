@@ -137,7 +137,7 @@ for (const event of ['probe:vfs_write', 'probe_libc:malloc']) {
 	});
 }
 
-scenario('on a live pipe a tracepoint is counted, and a field it cannot read is refused', (box) => {
+scenario('on a live pipe the fields of a tracepoint are those of the recording', (box) => {
 	const app = smallApp(box);
 	const data = box.synth(`
     header pipe
@@ -145,7 +145,8 @@ scenario('on a live pipe a tracepoint is counted, and a field it cannot read is 
     ${app.exec}
     sample chain=${app.chain('main')} .bytes=5`);
 	assert.deepEqual(box.folded(data, [], { pipe: true }), { 'app;main': 1 });
-	assertRefused(box.flame(data, ['--weight=bytes'], { pipe: true }), /pipe/);
+	assert.deepEqual(box.folded(data, ['--weight=bytes'], { pipe: true }), { 'app;main': 5 });
+	assertRefused(box.flame(data, ['--weight=size'], { pipe: true }), /no numeric field 'size'/);
 });
 
 for (const [type, isRead] of [

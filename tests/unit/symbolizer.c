@@ -57,7 +57,7 @@ static location_id add_location(struct run *run, image_id image, u64 offset, con
 
 static void finish(struct run *run)
 {
-	CU_ASSERT_EQUAL_FATAL(symbolizer__finish(run->symbolizer, &run->profile), 0);
+	CU_ASSERT_EQUAL_FATAL(symbolizer__name(run->symbolizer, &run->profile), 0);
 }
 
 static const struct frame *frame_of(const struct run *run, location_id location)

@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Samples in, profile out. The engine owns all the parts that this takes, and reads the
+ * side-band records in step with the samples. Its functions return 0 or a negative errno.
+ */
+#ifndef FLAME_FOLD_ENGINE_H
+#define FLAME_FOLD_ENGINE_H
+
+#include <sys/utsname.h>
+
+#include "fold/labeller.h"
+#include "fold/losses.h"
+#include "fold/sched/off_cpu.h"
+#include "perfdata/sideband.h"
+
+/* All that these point to must outlive the engine. */
+struct engine_options {
+	const struct view *view;
+	u32 timeline; /* the budget */
+	bool off_cpu, wall;
+	struct search_paths paths; /* the engine fills in what the recording says */
+	const char *kallsyms; /* the file that perf was given, or NULL */
+	bool unordered; /* perf does not sort the records by time */
+	bool unfiltered; /* every sample is going to be folded */
+	struct resolver resolver;
+};
+
+struct engine {
+	struct engine_options options;
+	const struct session *session;
+	struct sideband *sideband;
+	struct utsname host;
+	struct profile profile;
+	struct tally tally;
+	struct machine machine;
+	struct symbolizer *symbolizer;
+	struct images images;
+	struct sites sites;
+	struct stacks stacks;
+	struct evlist evlist;
+	struct labeller labeller;
+	struct losses losses;
+	struct off_cpu off_cpu;
+	bool times_waits;
+	bool can_follow; /* the samples have a place among the side-band records */
+	bool in_step; /* and that of the last one is known */
+	bool has_folded;
+	u64 now; /* the latest time of a sample */
+	u64 last_change; /* when the machine's last record was due */
+};
+
+/* The flags for the side-band stream of an engine with these options. */
+static inline u32 engine_options__sideband(const struct engine_options *options)
+{
+	return options->off_cpu || options->wall ? SIDEBAND_SWITCHES : 0;
+}
+
+/* The header of @session is whole. engine__exit() is safe after a failure, and on all zeros. */
+int engine__init(struct engine *engine, const struct engine_options *options,
+		 const struct session *session, struct sideband *sideband, struct error *error);
+void engine__exit(struct engine *engine);
+
+/* For every sample that perf delivers, before its filters. */
+int engine__observe(struct engine *engine, const struct sample *sample);
+
+/* For that sample again, if it has passed them. */
+int engine__fold(struct engine *engine, const struct sample *sample);
+
+/*
+ * Fills @profile, which is all zeros, with all that has been folded. Folding can go on, and
+ * is not changed by it. Waits that have not ended count up to the last sample.
+ */
+int engine__snapshot(struct engine *engine, struct profile *profile, struct error *error);
+
+/*
+ * The same at the end, without a copy: only engine__exit() may follow. @partial is why perf
+ * stopped short, or NULL.
+ */
+int engine__finish(struct engine *engine, const char *partial, struct profile *profile,
+		   struct error *error);
+
+#endif

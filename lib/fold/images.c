@@ -1,0 +1,287 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "fold/images.h"
+
+#include "input/perf_names.h"
+#include "perfdata/features.h"
+
+/* An image's files, opened when a stack is first unwound through it. */
+struct code {
+	const struct search_paths *paths;
+	struct image_ref ref;
+	struct elf_file file, debug;
+	struct unwind_table *rules;
+	TABLE(u64) refused; /* the offsets whose CFI was */
+	u64 inode;
+	bool ambiguous;
+	bool tried;
+	bool rewritten; /* so ->rules is asked no more */
+};
+
+int images__init(struct images *images, struct profile *profile, const struct session *session,
+		 const struct search_paths *paths, struct symbolizer *symbolizer)
+{
+	*images = (struct images){
+		.profile = profile,
+		.header = &session->header,
+		.is_live = session__is_live(session),
+		.paths = paths,
+		.symbolizer = symbolizer,
+	};
+	return images__add_build_ids(images, session->header.features[FEATURE_BUILD_ID]);
+}
+
+int images__add_build_ids(struct images *images, struct bytes list)
+{
+	return build_ids__add(&images->listed, list);
+}
+
+/* With a vmlinux, perf names the kernel after that file, and its sections after the kernel. */
+bool images__is_core_kernel(const struct images *images, const char *name)
+{
+	const char *vmlinux = images->paths->vmlinux;
+
+	return !strncmp(name, "[kernel", 7) || (vmlinux && !strcmp(name, vmlinux));
+}
+
+/* @ref's strings are copied. */
+static int add(struct images *images, struct image_ref ref, u64 bias)
+{
+	struct profile *profile = images->profile;
+	u32 nr_known = profile->images.nr;
+	int id = profile__image(profile, ref.path, ref.build_id, ref.kind, bias);
+
+	if (id < (int)nr_known)
+		return id;
+
+	struct code *code = array__resize(&images->code, id + 1) ? NULL : malloc(sizeof(*code));
+
+	if (!code)
+		return -ENOMEM;
+	ref.path = profile__text(profile, profile->images.at[id].path);
+	ref.build_id = profile__text(profile, profile->images.at[id].build_id);
+	*code = (struct code){ .paths = images->paths, .ref = ref };
+	images->code.at[id] = code;
+	return symbolizer__add_image(images->symbolizer, id, &ref) ?: id;
+}
+
+static int add_perfs(struct images *images, const struct sample_context *context, u64 address,
+		     const struct resolved_address *al, bool kernel)
+{
+	bool core = kernel && images__is_core_kernel(images, al->dso);
+	char build_id[BUILD_ID_TEXT_SIZE];
+	struct image_ref ref = {
+		.path = core ? KERNEL_IMAGE : al->dso,
+		.build_id = build_id,
+		.kind = kernel			    ? IMAGE_KERNEL :
+			perf_names__is_jit(al->dso) ? IMAGE_JIT :
+						      IMAGE_USER,
+		.pid = context->sample->pid,
+		.kernel_text = core ? images->header->kernel_text : 0,
+	};
+
+	/*
+	 * perf has the recorded build id or else that of the file on disk, which then is
+	 * the file to use. But this machine's kernel and vDSO are no other's.
+	 */
+	if (!core && strncmp(ref.path, "[vdso", 5) != 0)
+		build_id__format(build_id, al->build_id, al->build_id_size);
+	else if (build_ids__find(&images->listed, ref.path, build_id))
+		return -ENOMEM;
+	return add(images, ref, core ? 0 : address - al->offset);
+}
+
+static int add_mapped(struct images *images, const struct sample_context *context,
+		      const struct map *map)
+{
+	char build_id[BUILD_ID_TEXT_SIZE];
+	struct image_ref ref = {
+		.path = map->path,
+		.build_id = *map->build_id ? map->build_id : build_id,
+		.kind = IMAGE_USER,
+		.pid = context->sample->pid,
+	};
+	struct elf_file file = {};
+	int error = build_ids__find(&images->listed, ref.path, build_id) ?:
+			    image_file__open(&file, images->paths, &ref);
+
+	/* That keeps apart the files that two containers have under one path. */
+	if (!error && !*ref.build_id && ref.path[0] == '/')
+		memcpy(build_id, file.build_id, sizeof(build_id));
+	elf_file__close(&file);
+	if (error)
+		return error == -ENOMEM ? error : 0;
+
+	int image = add(images, ref, map->start - map->offset);
+
+	if (image > 0 && map->inode) {
+		struct code *code = images->code.at[image];
+
+		code->ambiguous |= code->inode && code->inode != map->inode;
+		code->inode = map->inode;
+	}
+	return image;
+}
+
+int images__expect(struct images *images, const struct record *record)
+{
+	char build_id[BUILD_ID_TEXT_SIZE];
+
+	if (!record__is_mmap(record) || record__cpumode(record) != PERF_RECORD_MISC_USER ||
+	    header__lists_idle_files(images->header))
+		return 0;
+
+	struct image_ref ref = {
+		.path = record__mapped_path(record),
+		.build_id = build_id,
+		.kind = IMAGE_USER,
+		.pid = (s32)RECORD_U32(record, mmap, pid),
+	};
+
+	if (build_ids__find(&images->listed, ref.path, build_id))
+		return -ENOMEM;
+	return *build_id ? symbolizer__expect(images->symbolizer, &ref) : 0;
+}
+
+static struct code *code_of(const struct images *images, image_id image)
+{
+	return image < images->code.nr ? images->code.at[image] : NULL;
+}
+
+bool images__is_ambiguous(const struct images *images, image_id image)
+{
+	const struct code *code = code_of(images, image);
+
+	return code && code->ambiguous;
+}
+
+int images__find_mapped(struct images *images, const struct sample_context *context,
+			const struct map *map)
+{
+	if (!*map->path)
+		return 0;
+
+	int path = string_pool__add(&images->strings, map->path);
+	int build_id = string_pool__add(&images->strings, map->build_id);
+	struct mapped_file key = { .inode = map->inode, .path = path, .build_id = build_id };
+	int index = path < 0 || build_id < 0 ? -ENOMEM :
+					       table__intern(&images->files, &key,
+							     offsetof(struct mapped_file, tried));
+
+	if (index < 0)
+		return index;
+
+	struct mapped_file *file = &images->files.at[index];
+
+	if (!file->tried) {
+		int image = perf_names__is_jit(map->path) ? 0 : add_mapped(images, context, map);
+
+		if (image < 0)
+			return image;
+		file->tried = true;
+		file->image = image;
+	}
+	return (int)file->image;
+}
+
+int images__find(struct images *images, const struct sample_context *context, u64 address,
+		 const struct resolved_address *al, bool kernel)
+{
+	struct perf_name key = { .address = (uintptr_t)al->dso };
+
+	if (al->build_id_size >= sizeof(key.build_id))
+		memcpy(&key.build_id, al->build_id, sizeof(key.build_id));
+
+	int index = table__intern(&images->names, &key, offsetof(struct perf_name, copy));
+
+	if (index < 0)
+		return index;
+
+	struct perf_name *name = &images->names.at[index];
+
+	if (!name->copy || strcmp(name->copy, al->dso) != 0) {
+		int image = add_perfs(images, context, address, al, kernel);
+		int copy = image < 0 ? image : string_pool__add(&images->strings, al->dso);
+
+		if (copy < 0)
+			return copy;
+		name->copy = string_pool__text(&images->strings, copy);
+		name->image = image;
+	}
+	return (int)name->image;
+}
+
+bool images__was_rewritten(const struct images *images, image_id image)
+{
+	const struct code *code = code_of(images, image);
+
+	return code && (code->rewritten || elf_file__was_rewritten(&code->file) ||
+			elf_file__was_rewritten(&code->debug));
+}
+
+int images__was_refused(const struct images *images, image_id image, u64 offset)
+{
+	struct code *code = code_of(images, image);
+	int row = code && code->refused.nr ? table__find(&code->refused, &offset, sizeof(offset)) :
+					     -ENOENT;
+
+	return row == -ENOMEM ? row : row >= 0;
+}
+
+static int open_debug(void *context, Elf **elf)
+{
+	struct code *code = context;
+	int error = image_file__open_debug(&code->debug, code->paths, &code->ref, &code->file);
+
+	*elf = code->debug.elf;
+	return error;
+}
+
+const struct unwind_rule *images__unwind_rule(struct images *images, image_id image, u64 offset,
+					      const struct unwind_arch *arch)
+{
+	struct code *code = code_of(images, image);
+
+	if (code && !code->tried) {
+		int error = image_file__open(&code->file, code->paths, &code->ref);
+
+		if (!error)
+			code->rules = unwind_table__new(arch, code->file.elf, open_debug, code);
+		if (error == -ENOMEM || (!error && !code->rules))
+			return NULL;
+		code->tried = true;
+	}
+	/* A file is read in seconds, and a system call for each site would slow that. */
+	if (code && images->is_live)
+		code->rewritten = images__was_rewritten(images, image);
+
+	const struct unwind_rule *rule =
+		unwind_table__rule(code && !code->rewritten ? code->rules : NULL, offset);
+
+	if (code && rule && unwind_rule__is_refused(rule) &&
+	    table__intern(&code->refused, &offset, sizeof(offset)) < 0)
+		return NULL;
+	return rule;
+}
+
+static void code__free(struct code *code)
+{
+	if (!code)
+		return;
+	if (code->rules)
+		unwind_table__free(code->rules);
+	table__exit(&code->refused);
+	elf_file__close(&code->debug);
+	elf_file__close(&code->file);
+	free(code);
+}
+
+void images__exit(struct images *images)
+{
+	array__for_each(code, &images->code)
+		code__free(*code);
+	array__exit(&images->code);
+	build_ids__exit(&images->listed);
+	string_pool__exit(&images->strings);
+	table__exit(&images->names);
+	table__exit(&images->files);
+}

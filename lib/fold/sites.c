@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "fold/sites.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "base/pages.h"
+
+#define CACHE_SIZE (sizeof(struct cache_line) << CACHE_BITS)
+
+/* How the names of the kernel's entries from an interrupt or a fault begin. */
+static const char *const interrupt_entries[] = {
+	"asm_sysvec_", "asm_exc_", "asm_common_interrupt", "el1h_64_irq", "el1h_64_sync",
+};
+
+/* A copy of /proc/kallsyms that was made without privilege. perf names code by it all the same. */
+static bool is_all_zeros(const char *path)
+{
+	struct stat st;
+	FILE *file = !stat(path, &st) && S_ISREG(st.st_mode) ? fopen(path, "re") : NULL;
+	bool zeros = file;
+	char line[1024];
+
+	while (zeros && fgets(line, sizeof(line), file))
+		zeros = !strtoull(line, NULL, 16);
+	if (file)
+		fclose(file);
+	return zeros;
+}
+
+int sites__init(struct sites *sites, struct profile *profile, struct images *images,
+		struct symbolizer *symbolizer, const struct resolver *resolver,
+		const char *kallsyms)
+{
+	*sites = (struct sites){ .profile = profile,
+				 .images = images,
+				 .symbolizer = symbolizer,
+				 .resolver = resolver,
+				 .cache = pages__alloc(CACHE_SIZE) };
+	sites->kallsyms_is_zeros = kallsyms && is_all_zeros(kallsyms);
+	return sites->cache ? 0 : -ENOMEM;
+}
+
+void sites__exit(struct sites *sites)
+{
+	pages__free(sites->cache, CACHE_SIZE);
+	table__exit(sites);
+}
+
+static struct resolved_address ask_perf(const struct sites *sites, u64 address, bool kernel)
+{
+	struct resolved_address al = sites->resolver->resolve(sites->resolver->state, address);
+
+	/* perf tries both sides of the kernel's boundary; the chain has said which it is. */
+	if (!al.dso || (!kernel && (address >> 63 ? strcmp(al.dso, "[vsyscall]") != 0 :
+						    images__is_core_kernel(sites->images, al.dso))))
+		return (struct resolved_address){ .offset = address };
+	if (kernel && sites->kallsyms_is_zeros)
+		al.symbol = NULL;
+	return al;
+}
+
+static bool is_interrupt_entry(const char *symbol)
+{
+	for (size_t i = 0; symbol && i < ARRAY_SIZE(interrupt_entries); i++) {
+		if (!strncmp(symbol, interrupt_entries[i], strlen(interrupt_entries[i])))
+			return true;
+	}
+	return false;
+}
+
+/* A new thread returns to the very start of ret_from_fork, which has made no call. */
+static bool starts_thread(const struct sites *sites, u64 address, struct resolved_address *al)
+{
+	if (al->symbol && al->offset + 1 < al->symbol_end)
+		return false;
+
+	struct resolved_address next = ask_perf(sites, address + 1, true);
+
+	if (next.dso != al->dso || !next.symbol || next.distance ||
+	    strncmp(next.symbol, "ret_from_fork", 13) != 0)
+		return false;
+	*al = next;
+	return true;
+}
+
+/* Returns the site's id. @symbol is perf's, or NULL. */
+static int add_site(struct sites *sites, struct site key, const char *symbol, u32 distance)
+{
+	int id = table__intern(sites, &key, offsetof(struct site, location));
+
+	if (id < 0 || sites->at[id].location)
+		return id;
+
+	struct location new = { key.offset, key.image, 0, key.after_call ? LOCATION_RETURN : 0 };
+	int location = array__push(&sites->profile->locations, new);
+
+	if (location < 0 ||
+	    (symbol && symbolizer__hint(sites->symbolizer, location, symbol, distance)))
+		return -ENOMEM;
+	sites->at[id].location = location;
+	return id;
+}
+
+static int find_through_perf(struct sites *sites, const struct sample_context *context, u64 address,
+			     bool kernel, bool after_call)
+{
+	struct images *images = sites->images;
+	struct resolved_address al = ask_perf(sites, address, kernel);
+	int image = 0;
+
+	if (kernel && after_call && al.dso && starts_thread(sites, address, &al)) {
+		address++;
+		after_call = false;
+	}
+	if (al.dso)
+		image = images__find(images, context, address, &al, kernel);
+	else if (kernel)
+		image = profile__image(sites->profile, "", "", IMAGE_KERNEL, 0);
+	if (image < 0)
+		return image;
+
+	struct site key = { .offset = al.offset, .image = image, .after_call = after_call };
+
+	if (kernel && al.dso && images__is_core_kernel(images, al.dso))
+		key.offset = address;
+	if (kernel && al.symbol) {
+		key.symbol = hash__bytes(al.symbol, strlen(al.symbol));
+		key.interrupts = is_interrupt_entry(al.symbol);
+	}
+	return add_site(sites, key, al.symbol, al.distance);
+}
+
+/* perf is the last resort: at our first question it reads all the kernel's symbols. */
+static int find(struct sites *sites, const struct sample_context *context, u64 address, bool kernel,
+		bool after_call)
+{
+	if (kernel || !context->maps || maps__are_empty(context->maps))
+		return find_through_perf(sites, context, address, kernel, after_call);
+
+	const struct map *map = maps__find(context->maps, address);
+	struct site key = { .offset = address, .after_call = after_call };
+
+	if (map) {
+		int image = images__find_mapped(sites->images, context, map);
+
+		if (image <= 0)
+			return image ?:
+				       find_through_perf(sites, context, address, false,
+							 after_call);
+		key.image = image;
+		key.offset += map->offset - map->start;
+	}
+	return add_site(sites, key, NULL, 0);
+}
+
+int sites__resolve(struct sites *sites, const struct sample_context *context, u64 address,
+		   bool kernel, bool after_call, struct cache_line *line, u32 tag)
+{
+	after_call = after_call && address;
+
+	int id = find(sites, context, address - after_call, kernel, after_call);
+
+	if (line && id >= 0) {
+		memmove(line->ways + 1, line->ways, sizeof(*line) - sizeof(*line->ways));
+		line->ways[0] = (struct cached_address){ address, tag, id };
+	}
+	return id;
+}

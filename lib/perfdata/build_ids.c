@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "perfdata/build_ids.h"
+
+#include <sys/param.h>
+
+#define MISC_MMAP_BUILD_ID (1 << 14) /* from Linux 5.12 */
+
+int build_ids__add(struct build_ids *build_ids, struct bytes list)
+{
+	while (bytes__left(&list)) {
+		struct bytes header = bytes__from(list, offsetof(struct perf_event_header, misc));
+		u16 misc = bytes__u16(&header), size = bytes__u16(&header);
+		struct bytes entry = bytes__slice(&list, size);
+		struct bytes name =
+			bytes__from(entry, offsetof(struct perf_record_header_build_id, filename));
+
+		if (name.failed)
+			break;
+
+		const char *id = entry.at + offsetof(struct perf_record_header_build_id, data);
+		u8 length = misc & PERF_RECORD_MISC_BUILD_ID_SIZE ? id[BUILD_ID_MAX] : BUILD_ID_MAX;
+		int path = string_pool__add(&build_ids->paths, bytes__string(&name));
+
+		if (path < 0 || array__resize(&build_ids->ids, build_ids->paths.nr))
+			return -ENOMEM;
+		memcpy(build_ids->ids.at[path].bytes, id, BUILD_ID_MAX);
+		build_ids->ids.at[path].size = MIN(length, BUILD_ID_MAX);
+	}
+	return 0;
+}
+
+int build_ids__find(struct build_ids *build_ids, const char *path, char text[BUILD_ID_TEXT_SIZE])
+{
+	int id = build_ids->ids.nr ? string_pool__add(&build_ids->paths, path) : 0;
+
+	text[0] = '\0';
+	if (id >= 0 && id < (int)build_ids->ids.nr)
+		build_id__format(text, build_ids->ids.at[id].bytes, build_ids->ids.at[id].size);
+	return id < 0 ? id : 0;
+}
+
+void build_ids__exit(struct build_ids *build_ids)
+{
+	string_pool__exit(&build_ids->paths);
+	array__exit(&build_ids->ids);
+}
+
+void record__build_id(const struct record *record, char text[BUILD_ID_TEXT_SIZE])
+{
+	const char *at = record->bytes.at;
+
+	text[0] = '\0';
+	/* The path comes last, so a record that has one holds the id. */
+	if (record->type == PERF_RECORD_MMAP2 && record->misc & MISC_MMAP_BUILD_ID &&
+	    *record__mapped_path(record))
+		build_id__format(text, at + offsetof(struct perf_record_mmap2, build_id),
+				 MIN((u8)at[offsetof(struct perf_record_mmap2, build_id_size)],
+				     BUILD_ID_MAX));
+}

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The build ids that a recording lists by path: in its header, or in records of a pipe. */
+#ifndef FLAME_PERFDATA_BUILD_IDS_H
+#define FLAME_PERFDATA_BUILD_IDS_H
+
+#include "base/string_pool.h"
+#include "elf/build_id.h"
+#include "perfdata/record.h"
+
+#define BUILD_ID_MAX 20
+
+struct listed_id {
+	u8 bytes[BUILD_ID_MAX];
+	u8 size;
+};
+
+/* All zeros is an empty list. */
+struct build_ids {
+	struct string_pool paths;
+	ARRAY(struct listed_id) ids; /* by path */
+};
+
+/* Adds the records in @list. As for perf, a path's last one counts. Returns 0 or -ENOMEM. */
+int build_ids__add(struct build_ids *build_ids, struct bytes list);
+
+/* Leaves @text empty if @path has none. Returns 0 or -ENOMEM. */
+int build_ids__find(struct build_ids *build_ids, const char *path, char text[BUILD_ID_TEXT_SIZE]);
+
+void build_ids__exit(struct build_ids *build_ids);
+
+/* The build id in an mmap record, which has one with "perf record --buildid-mmap". */
+void record__build_id(const struct record *record, char text[BUILD_ID_TEXT_SIZE]);
+
+#endif
