@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "embed/format.h"
 
+#include "profile/listing.h"
+
 #define LOW_HALF (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 4 : 0)
 #define HIGH_HALF (4 - LOW_HALF)
 
@@ -93,6 +95,27 @@ const struct embed_table embed_tables[NR_TABLES] = {
 		{ FIELD(notice, part), .type = COLUMN_WIDE },
 		{ FIELD(notice, whole), .type = COLUMN_WIDE },
 	} },
+	[TABLE_LISTINGS] = { ROWS(listings, 0), .optional = true, .columns = {
+		{ FIELD(listing, start), .type = COLUMN_WIDE },
+		{ ID(listing, function, TABLE_FUNCTIONS) },
+		{ FIELD(listing, size) },
+		{ HALF(listing, address, LOW_HALF) },
+		{ HALF(listing, address, HIGH_HALF) },
+		{ TEXT(listing, remark) },
+	} },
+	[TABLE_INSTRUCTIONS] = { ROWS(instructions, 0), .optional = true, .columns = {
+		{ ID(instruction, listing, TABLE_LISTINGS) },
+		{ FIELD(instruction, distance) },
+		{ ID(instruction, frame, TABLE_FRAMES), .least = 1 },
+		{ TEXT(instruction, text) },
+		{ FIELD(instruction, target) },
+	} },
+	[TABLE_SOURCE_LINES] = { ROWS(source_lines, 0), .optional = true, .columns = {
+		{ ID(source_line, listing, TABLE_LISTINGS) },
+		{ TEXT(source_line, file) },
+		{ FIELD(source_line, number) },
+		{ TEXT(source_line, text) },
+	} },
 };
 /* clang-format on */
 
@@ -146,6 +169,8 @@ static int check_frames(const struct profile *profile, u64 *items, struct error 
 		of_stacks += depths[profile->locations.at[profile->stacks.at[i].location].frame];
 	for (u32 i = 1; nested && i < profile->locations.nr; i++)
 		of_locations += depths[profile->locations.at[i].frame];
+	array__for_each(instruction, &profile->instructions)
+		*items += depths[instruction->frame];
 	*items += of_stacks > of_locations ? of_stacks : of_locations;
 	free(depths);
 	return flagged ? 0 : embed__damaged(error, "frames");
@@ -181,5 +206,7 @@ int embed__check(const struct profile *profile, u64 *items, struct error *error)
 		return embed__damaged(error, "facts");
 	if (profile->settings.nr > EMBED_MAX_PAIRS)
 		return embed__damaged(error, "settings");
+	if (!profile__has_ordered_listings(profile))
+		return embed__damaged(error, "listings");
 	return check_labels(profile, error) ?: check_frames(profile, items, error);
 }

@@ -39,7 +39,8 @@ struct embed_header {
 #define TAG_TIMELINE 1
 #define TAG_STRINGS 2
 #define TAGS_PER_TABLE 16
-#define NR_TAGS (NR_TABLES * TAGS_PER_TABLE)
+#define UNUSED_TAGS 32 /* before the optional tables, which start at 256 */
+#define NR_TAGS (NR_TABLES * TAGS_PER_TABLE + UNUSED_TAGS)
 
 #define TIMELINE_UNTIMED 1
 
@@ -58,6 +59,9 @@ enum embed_table_id {
 	TABLE_FACTS,
 	TABLE_SETTINGS,
 	TABLE_NOTICES,
+	TABLE_LISTINGS,
+	TABLE_INSTRUCTIONS,
+	TABLE_SOURCE_LINES,
 	NR_TABLES,
 };
 
@@ -82,6 +86,7 @@ struct embed_table {
 	u32 offset; /* of the array in struct profile */
 	u32 row_size;
 	u32 first; /* 1 if row 0 means "none": it is not stored */
+	bool optional; /* it is left out when it is empty */
 	struct embed_column columns[7]; /* up to one with no name */
 };
 
@@ -99,7 +104,8 @@ static inline struct array *embed_table__rows(const struct embed_table *table,
 static inline u32 embed_table__tag(const struct embed_table *table,
 				   const struct embed_column *column)
 {
-	return (table - embed_tables) * TAGS_PER_TABLE + (column - table->columns);
+	return (table - embed_tables) * TAGS_PER_TABLE + (column - table->columns) +
+	       (table->optional ? UNUSED_TAGS : 0);
 }
 
 /* Fills @error and returns -EINVAL. */

@@ -85,6 +85,10 @@ static int read_timeline(struct reader *reader)
 static int read_table(struct reader *reader, const struct embed_table *table)
 {
 	struct byte_cursor cursor = reader->sections[embed_table__tag(table, table->columns)];
+
+	if (table->optional && !cursor.at)
+		return 0;
+
 	int rows = read_rows(reader, &cursor);
 
 	if (rows < 0)

@@ -108,6 +108,8 @@ static int write_timeline(struct writer *writer, const struct timeline *timeline
 static int write_table(struct writer *writer, const struct profile *profile,
 		       const struct embed_table *table)
 {
+	if (table->optional && !embed_table__rows(table, profile)->nr)
+		return 0;
 	embed_table__for_each_column(column, table) {
 		outbuf__varint(&writer->section,
 			       embed_table__rows(table, profile)->nr - table->first);

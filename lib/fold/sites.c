@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/pages.h"
+#include "profile/listing.h"
 
 #define CACHE_SIZE (sizeof(struct cache_line) << CACHE_BITS)
 
@@ -93,6 +94,12 @@ static int add_site(struct sites *sites, struct site key, const char *symbol, u3
 		return id;
 
 	struct location new = { key.offset, key.image, 0, key.after_call ? LOCATION_RETURN : 0 };
+	const struct image *image = &sites->profile->images.at[key.image];
+
+	if (symbol && image->kind == IMAGE_KERNEL &&
+	    !profile__is_core_kernel(sites->profile, image))
+		new.flags |= (distance + 1) << LOCATION_DISTANCE_SHIFT;
+
 	int location = array__push(&sites->profile->locations, new);
 
 	if (location < 0 ||

@@ -20,7 +20,8 @@ int profile__copy(struct profile *copy, const struct profile *profile)
 	return COPY(images) || COPY(functions) || COPY(frames) || COPY(locations) || COPY(stacks) ||
 			       COPY(threads) || COPY(labels) || COPY(events) || COPY(totals) ||
 			       COPY(timeline.entries) || COPY(timeline.tracks) || COPY(facts) ||
-			       COPY(settings) || COPY(notices) ?
+			       COPY(settings) || COPY(notices) || COPY(listings) ||
+			       COPY(instructions) || COPY(source_lines) ?
 		       -ENOMEM :
 		       0;
 }

@@ -3,6 +3,7 @@
 
 #include <sys/param.h>
 
+#include "profile/listing.h"
 #include "profile/merge_facts.h"
 
 /* Sets an entry of a map, unless @id is an error. */
@@ -61,9 +62,19 @@ static bool moves(const struct profile *profile, const struct location *location
 	       !(profile->functions.at[function].flags & FUNCTION_UNNAMED);
 }
 
+static struct known_place place_of(const struct profile *profile, const struct location *location,
+				   location_id id)
+{
+	const struct image *image = &profile->images.at[location->image];
+	bool is_one_kernel = image->build_id && profile__is_core_kernel(profile, image);
+
+	return (struct known_place){ location->image, location->frame, location->flags,
+				     is_one_kernel ? location->offset % KERNEL_ALIGNMENT : 0, id };
+}
+
 static int merge_location(struct merger *m, struct location location)
 {
-	struct known_place key = { location.image, location.frame, location.flags, 0 };
+	struct known_place key = place_of(m->into, &location, 0);
 	int place = table__find(&m->places, &key, offsetof(struct known_place, location));
 
 	if (place == -ENOENT)
@@ -78,10 +89,9 @@ static int merge_stacks(struct merger *m)
 
 	for (; m->next_location < m->into->locations.nr; m->next_location++) {
 		const struct location *known = &m->into->locations.at[m->next_location];
-		struct known_place place = { known->image, known->frame, known->flags,
-					     m->next_location };
 
-		if (moves(m->into, known) && array__push(&m->places, place) < 0)
+		if (moves(m->into, known) &&
+		    array__push(&m->places, place_of(m->into, known, m->next_location)) < 0)
 			return -ENOMEM;
 	}
 	for (u32 i = 1; !err && i < from->locations.nr; i++) {
@@ -286,7 +296,8 @@ int merger__add(struct merger *m, const struct profile *from, const char *key, c
 		      profile__merge_notices(into, from, m->sums.samples, theirs.samples) ||
 		      merge_frames(m) || merge_stacks(m) || merge_threads(m) ||
 		      merge_labels(m, key, value) || merge_events(m, &theirs) || merge_totals(m) ||
-		      merge_timeline(m) || profile__merge_facts(into, from);
+		      merge_timeline(m) || profile__merge_facts(into, from) ||
+		      profile__merge_listings(into, from, m->functions, m->frames);
 
 	free(maps);
 	return failed ? -ENOMEM : 0;

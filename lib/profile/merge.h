@@ -10,6 +10,7 @@ struct known_place {
 	image_id image;
 	frame_id frame;
 	u32 flags;
+	u32 low_bits; /* of the address, where they are the same each time */
 	location_id location; /* not in the key */
 };
 

@@ -40,6 +40,9 @@ void profile__exit(struct profile *p)
 	array__exit(&p->facts);
 	array__exit(&p->settings);
 	array__exit(&p->notices);
+	table__exit(&p->listings);
+	array__exit(&p->instructions);
+	array__exit(&p->source_lines);
 }
 
 /* Interns @text into *@id. Returns whether that worked. */

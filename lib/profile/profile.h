@@ -24,6 +24,7 @@ typedef u32 thread_id;
 typedef u32 labels_id;
 typedef u32 event_id;
 typedef u32 total_id;
+typedef u32 listing_id;
 
 /* The embedded profile stores the values of the enums and flags in this file. */
 enum image_kind {
@@ -61,6 +62,8 @@ struct frame {
 };
 
 #define LOCATION_RETURN 1 /* the offset is one byte before a return address */
+/* In a kernel module, the flags from this bit up are the distance into the symbol, plus one. */
+#define LOCATION_DISTANCE_SHIFT 8
 
 struct location {
 	u64 offset; /* in the file; the address itself for the kernel, a JIT map and image 0 */
@@ -147,6 +150,32 @@ struct notice {
 	u64 part, whole; /* the share affected; none if whole is 0 */
 };
 
+/* The code of one symbol. profile/listing.h says which locations are in it. */
+struct listing {
+	u64 start; /* in the file; for the kernel, the same as ->address */
+	function_id function;
+	u32 size;
+	u64 address; /* as linked; this and the rest are not in the key */
+	string_id remark; /* what is missing, and why */
+};
+
+/* In order of listing and distance. With no disassembler: a run of bytes of one frame, no text. */
+struct instruction {
+	listing_id listing;
+	u32 distance; /* from the listing's start */
+	frame_id frame; /* the innermost one */
+	string_id text;
+	u32 target; /* of a jump inside the listing: its distance plus one */
+};
+
+/* In order of listing. The text of line 0 is a remark on the file, such as "was not found". */
+struct source_line {
+	listing_id listing;
+	string_id file;
+	u32 number;
+	string_id text;
+};
+
 struct profile {
 	struct string_pool strings;
 	TABLE(struct image) images;
@@ -164,6 +193,9 @@ struct profile {
 	pair_list facts;
 	pair_list settings; /* the opening view: long option names and their values */
 	ARRAY(struct notice) notices;
+	TABLE(struct listing) listings;
+	ARRAY(struct instruction) instructions;
+	ARRAY(struct source_line) source_lines;
 };
 
 /* The timeline gets no budget. Returns 0 or -ENOMEM; profile__exit() is safe after either. */

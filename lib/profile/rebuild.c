@@ -33,7 +33,15 @@ struct usage {
 	bool *stacks, *threads, *locations, *frames, *functions, *images;
 };
 
-static void mark_used(const struct profile *profile, const struct usage *used)
+static void mark_frames(const struct profile *profile, const struct usage *used)
+{
+	for (u32 i = profile->frames.nr - 1; i; i--) {
+		used->frames[profile->frames.at[i].outer] |= used->frames[i];
+		used->functions[profile->frames.at[i].function] |= used->frames[i];
+	}
+}
+
+static void mark_used(struct profile *profile, const struct usage *used)
 {
 	array__for_each(total, &profile->totals)
 		used->stacks[total->stack] = used->threads[total->thread] = true;
@@ -45,10 +53,17 @@ static void mark_used(const struct profile *profile, const struct usage *used)
 		used->frames[profile->locations.at[i].frame] |= used->locations[i];
 		used->images[profile->locations.at[i].image] |= used->locations[i];
 	}
-	for (u32 i = profile->frames.nr - 1; i; i--) {
-		used->frames[profile->frames.at[i].outer] |= used->frames[i];
-		used->functions[profile->frames.at[i].function] |= used->frames[i];
+	mark_frames(profile, used);
+	/* A listing stays with its function, and its instructions have frames of their own. */
+	array__for_each(listing, &profile->listings) {
+		if (!used->functions[listing->function])
+			listing->function = 0;
 	}
+	array__for_each(instruction, &profile->instructions) {
+		if (profile->listings.at[instruction->listing].function)
+			used->frames[instruction->frame] = true;
+	}
+	mark_frames(profile, used);
 	for (u32 i = profile->functions.nr - 1; i; i--)
 		used->images[profile->functions.at[i].image] |= used->functions[i];
 }

@@ -67,6 +67,7 @@ static void limit(struct byte_range *bytes, u64 size)
 static void take_field(struct line_table *table, u64 content, u64 form, struct line_path *path)
 {
 	const char *text = "";
+	const u8 *bytes = NULL;
 	u64 number = 0;
 
 	switch (form) {
@@ -91,7 +92,7 @@ static void take_field(struct line_table *table, u64 content, u64 form, struct l
 		take(&table->rest, form == DW_FORM_data4 ? 4 : 8);
 		break;
 	case DW_FORM_data16:
-		take(&table->rest, 16);
+		bytes = take(&table->rest, 16);
 		break;
 	case DW_FORM_block:
 		take(&table->rest, take_leb128(&table->rest, false));
@@ -103,6 +104,8 @@ static void take_field(struct line_table *table, u64 content, u64 form, struct l
 		path->name = text;
 	else if (content == DW_LNCT_directory_index)
 		path->directory = number;
+	else if (content == DW_LNCT_MD5)
+		path->md5 = bytes;
 }
 
 static int take_paths(struct line_table *table, line_path_list *list)
@@ -115,7 +118,7 @@ static int take_paths(struct line_table *table, line_path_list *list)
 	}
 	for (u64 nr = take_leb128(&table->rest, false);
 	     nr && nr_fields && table->rest.at < table->rest.end; nr--) {
-		struct line_path path = { "", 0 };
+		struct line_path path = { .name = "" };
 
 		for (u64 i = 0; i < nr_fields; i++)
 			take_field(table, fields[i][0], fields[i][1], &path);
@@ -128,7 +131,7 @@ static int take_paths(struct line_table *table, line_path_list *list)
 /* Before DWARF 5, both lists count from 1. */
 static int take_old_paths(struct line_table *table, line_path_list *list)
 {
-	struct line_path path = { "", 0 };
+	struct line_path path = { .name = "" };
 
 	do {
 		if (array__push(list, path) < 0)

@@ -28,6 +28,7 @@ struct line_row {
 struct line_path {
 	const char *name;
 	u64 directory;
+	const u8 *md5; /* of the file; NULL if not stated */
 };
 
 typedef ARRAY(struct line_path) line_path_list;

@@ -92,11 +92,16 @@ void search__try_roots(struct search *search, const char *format, ...)
 }
 
 /* Whether the id may become part of a path or a URL. */
+static bool is_hex_id(const char *id)
+{
+	size_t digits = strspn(id, "0123456789abcdef");
+
+	return digits > 2 && !id[digits];
+}
+
 static bool can_look_up(const struct search *search)
 {
-	size_t digits = strspn(search->build_id, "0123456789abcdef");
-
-	return !search__is_over(search) && digits > 2 && !search->build_id[digits];
+	return !search__is_over(search) && is_hex_id(search->build_id);
 }
 
 static void try_cache_in(struct search *search, const char *dir, const char *subdir,
@@ -125,37 +130,48 @@ void search__try_build_id(struct search *search)
 		search__try_roots(search, DEBUG_DIR "/.build-id/%.2s/%s.debug", id, id + 2);
 }
 
-void search__try_debuginfod(struct search *search, const char *what)
+char *debuginfod__find(const char *what, const char *build_id, const char *source)
 {
 	const char *urls = getenv("DEBUGINFOD_URLS");
 	char name[32], *path = NULL;
 
-	if (!urls || !*urls || !can_look_up(search))
-		return;
+	if (!urls || !*urls || !is_hex_id(build_id))
+		return NULL;
 
 	/* Not linked: it brings some thirty libraries, which every run would pay for. */
 	void *library = dlopen("libdebuginfod.so.1", RTLD_LAZY | RTLD_NODELETE);
 
 	if (!library)
-		return;
+		return NULL;
 	snprintf(name, sizeof(name), "debuginfod_find_%s", what);
 
 	void *(*begin)(void) = dlsym(library, "debuginfod_begin");
 	int (*find)(void *, const char *, int, char **) = dlsym(library, name);
+	int (*find_source)(void *, const char *, int, const char *, char **) = dlsym(library, name);
 	void (*end)(void *) = dlsym(library, "debuginfod_end");
 	void *client = begin && find && end ? begin() : NULL;
+	int fd = -1;
 
 	if (client) {
-		int fd = find(client, search->build_id, 0, &path);
-
-		if (fd >= 0) {
-			close(fd);
-			search__try(search, "%s", path);
-			free(path);
-		}
+		fd = source ? find_source(client, build_id, 0, source, &path) :
+			      find(client, build_id, 0, &path);
 		end(client);
 	}
 	dlclose(library);
+	if (fd < 0)
+		return NULL;
+	close(fd);
+	return path;
+}
+
+void search__try_debuginfod(struct search *search, const char *what)
+{
+	char *path =
+		search__is_over(search) ? NULL : debuginfod__find(what, search->build_id, NULL);
+
+	if (path)
+		search__try(search, "%s", path);
+	free(path);
 }
 
 int path__undeleted_length(const char *path)

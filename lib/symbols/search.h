@@ -46,6 +46,9 @@ void search__try_build_id(struct search *search);
 /* Asks the servers in $DEBUGINFOD_URLS, if any, for the "executable" or the "debuginfo". */
 void search__try_debuginfod(struct search *search, const char *what);
 
+/* The path of the copy that they gave, to be freed, or NULL. @source goes with @what "source". */
+char *debuginfod__find(const char *what, const char *build_id, const char *source);
+
 /* Tries all the places of vmlinux or of a module. */
 void search__try_kernel(struct search *search, const struct image_ref *ref);
 

@@ -82,6 +82,8 @@ static void dump(const struct profile *profile, struct outbuf *out)
 	     table++) {
 		const struct array *rows = embed_table__rows(table, profile);
 
+		if (table->optional && !rows->nr)
+			continue;
 		embed_table__for_each_column(column, table) {
 			outbuf__printf(out, "\n%s.%s", table->name, column->name);
 			for (size_t i = 0; i < rows->nr; i++) {
