@@ -14,13 +14,15 @@ program = $(if $(findstring /,$(1)),$(abspath $(1)),$(shell command -v $(1) || e
 test_perf = $(if $(SANITIZE),SANITIZED_PERF=$(1) PERF=$(abspath tests/sanitized-perf) \
 	ASAN_RUNTIME=$(shell $(CC) -print-file-name=libasan.so),PERF=$(1))
 
+# Node leaves one core idle. Under make -j, another target has a use for it.
+CONCURRENCY = $(if $(filter -j%,$(MAKEFLAGS)),,--test-concurrency=$(shell nproc))
 REPORTERS = --test-reporter=spec $(if $(STRICT),--test-reporter=./tests/strict-reporter.js \
 	--test-reporter-destination=stdout --test-reporter-destination=stderr)
 
 # $(call run_tests,FILES,PERF[,ENVIRONMENT])
 run_tests = $(if $(1),BUILD=$(abspath $(O)) RECORDINGS=$(abspath $(RECORDINGS)) $(3) \
 	$(call test_perf,$(call program,$(2))) STOCK_PERF=$(call program,$(PERF)) \
-	node --test $(REPORTERS) $(1))
+	node --test $(CONCURRENCY) $(REPORTERS) $(1))
 
 $(NODE_MODULES): tests/package-lock.json
 	$(call say,NPM,$(@D))cd tests && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
@@ -41,9 +43,17 @@ check-browser: check-deps
 
 check: check-unit check-perf check-patched check-browser
 
-check-series:
-	$(Q)$(foreach series,$(PATCHED_SERIES),\
-		$(MAKE) check-patched PATCHED_PERF=$(O)/perf-$(series)/perf &&) true
+SERIES_CHECKS := $(PATCHED_SERIES:%=check-patched-%)
+
+$(SERIES_CHECKS): check-patched-%: check-deps $(O)/perf-%/perf
+	$(call say,TEST,perf-$*)$(call run_tests,$(PERF_TESTS),$(O)/perf-$*/perf,PERF_PATCHED=1)
+
+# By default, check-patched tests the series of KERNEL_TARBALL: it need not be built twice.
+is_default_series = $(and $(if $(KSRC),,yes),$(filter $(O)/perf/perf,$(PATCHED_PERF)),\
+	$(filter $(KERNEL_TARBALL),$(call kernel_tarball,$(1))))
+
+check-series: $(foreach series,$(PATCHED_SERIES),\
+	check-patched$(if $(call is_default_series,$(series)),,-$(series)))
 
 check-sanitize: $(LIBPERF)
 	$(Q)$(MAKE) SANITIZE=1 O=$(O)/sanitize $(if $(LIBPERF),KSRC=$(KERNEL_TREE)) \
@@ -52,4 +62,4 @@ check-sanitize: $(LIBPERF)
 check-all: check check-series check-sanitize
 
 .PHONY: check check-all check-deps check-unit check-perf check-patched check-browser \
-	check-series check-sanitize
+	check-series $(SERIES_CHECKS) check-sanitize
