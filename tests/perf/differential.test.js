@@ -199,11 +199,13 @@ for (const flags of [['-g'], DWARF]) {
 				.split('\n')
 				.filter((line) => /^ *\d/.test(line))
 				.map((line) => line.split('|').map((cell) => cell.trim()));
-		const stacks = box.folded(data, ['--no-inline', '--kernel']);
+		const stacks = box.folded(data, ['--no-inline', '--kernel', '--rename=.*@plt$=[gzip]']);
 		const self = {};
 		for (const [period, file, symbol] of report('--no-children', '-F', 'period,dso,sym')) {
-			const name = /\] 0x/.test(symbol) ? `[${file}]` : symbol.slice(4);
-			const key = symbol.startsWith('[k]') ? 'kernel' : file === 'gzip' ? name : 'libraries';
+			// perf has other names for the PLT (see DIFFERENCES), so it counts as unnamed code.
+			const name = /\] (0x|\.plt$|_init$)/.test(symbol) ? `[${file}]` : symbol.slice(4);
+			const user = name.endsWith('@plt') ? '[gzip]' : file === 'gzip' ? name : 'libraries';
+			const key = symbol.startsWith('[k]') ? 'kernel' : user;
 			self[key] = (self[key] ?? 0) + Number(period);
 		}
 		const { kernel = 0, libraries = 0, ...own } = self;
@@ -219,11 +221,14 @@ for (const flags of [['-g'], DWARF]) {
 		}
 		assert.equal(total(stacks), sum);
 
+		// Under a retpoline or an interrupt, a caller may be at its first byte: we look one byte back.
+		const atFirstByte = box.script(data, ['-F', 'ip,sym,symoff', '--no-inline']).match(/\S\n\tffff.*\+0x0$/gm);
+		const slack = 0.011 + (100 * (atFirstByte?.length ?? 0)) / box.sampleCount(data);
 		for (const [share, , symbol] of report('--children', '--sort', 'sym')) {
 			if (!/^\[k\] [a-z_]\w*$/.test(symbol)) continue;
 			const ours = (100 * total(stacks, new RegExp(`;${symbol.slice(4)}_\\[k\\]`))) / sum;
 			assert.ok(
-				Math.abs(ours - parseFloat(share)) < 0.011,
+				Math.abs(ours - parseFloat(share)) < slack,
 				`${symbol}: ${ours}, not ${share}`,
 			);
 		}
