@@ -10,6 +10,7 @@ static const struct input_format {
 } input_formats[] = {
 	{ unreadable__matches, unreadable__refuse },
 	{ svg__matches, svg__read },
+	{ pprof__matches, pprof__read },
 	{ perf_text__matches, perf_text__read },
 	{ binary__matches, binary__refuse },
 	{ NULL, folded_text__read },

@@ -133,7 +133,9 @@ void lines__reject(struct lines *lines, u64 number, struct span line, const char
 {
 	bool cut = span__length(line) > QUOTED;
 
-	if (!lines->nr_bad)
+	if (!lines->nr_bad && span__is_empty(line))
+		snprintf(lines->first_bad, sizeof(lines->first_bad), "%s", flaw);
+	else if (!lines->nr_bad)
 		snprintf(lines->first_bad, sizeof(lines->first_bad), "%s: '%s%.*s'", flaw,
 			 cut ? "..." : "", cut ? QUOTED : (int)span__length(line),
 			 cut ? line.end - QUOTED : line.start);
@@ -152,6 +154,22 @@ static void describe_bad(const struct lines *lines, struct outbuf *out)
 		outbuf__printf(out, "%s %" PRIu64, i > 1 ? "," : "", lines->bad[i]);
 	if (lines->nr_bad > BAD_LINES_LISTED)
 		outbuf__printf(out, " and %" PRIu64 " more", lines->nr_bad - BAD_LINES_LISTED);
+}
+
+int lines__check_sums(struct lines *lines, const struct profile *profile)
+{
+	u64 *sums = calloc(profile->events.nr + 1, sizeof(*sums));
+	bool fits = true;
+
+	if (!sums)
+		return -ENOMEM;
+	array__for_each(total, &profile->totals) {
+		sums[total->event] = saturating_add(sums[total->event], total->weight);
+		fits &= sums[total->event] < UINT64_MAX;
+	}
+	free(sums);
+	return fits ? 0 :
+		      lines__fail(lines, -EFBIG, "has counts whose sum is past the limit of 2^64");
 }
 
 int lines__finish(struct lines *lines, struct profile *profile)

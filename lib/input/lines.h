@@ -68,6 +68,9 @@ int lines__refuse(struct lines *lines, const char *flaw);
 /* Ends the reading with the input's name and a flaw of it: "is cut short". Returns @err. */
 int lines__fail(struct lines *lines, int err, const char *format, ...) PRINTF(3, 4);
 
+/* Fails if the weights of an event have reached 2^64. */
+int lines__check_sums(struct lines *lines, const struct profile *profile);
+
 /* Tells @profile what was left out, or fails if that was everything. */
 int lines__finish(struct lines *lines, struct profile *profile);
 

@@ -17,6 +17,9 @@ int unreadable__refuse(struct lines *lines, struct profile *profile);
 bool binary__matches(const struct lines *lines);
 int binary__refuse(struct lines *lines, struct profile *profile);
 
+bool pprof__matches(const struct lines *lines);
+int pprof__read(struct lines *lines, struct profile *profile);
+
 bool svg__matches(const struct lines *lines);
 int svg__read(struct lines *lines, struct profile *profile);
 

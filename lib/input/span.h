@@ -41,6 +41,24 @@ static inline bool span__starts_with(struct span span, const char *text)
 	return span__length(span) >= strlen(text) && !memcmp(span.start, text, strlen(text));
 }
 
+/* The list of @texts ends with NULL. */
+static inline bool span__starts_with_any(struct span span, const char *const *texts)
+{
+	while (*texts && !span__starts_with(span, *texts))
+		texts++;
+	return *texts;
+}
+
+/* Takes @text off the start of *@span. Returns whether it was there. */
+static inline bool span__take_prefix(struct span *span, const char *text)
+{
+	bool found = span__starts_with(*span, text);
+
+	if (found)
+		span->start += strlen(text);
+	return found;
+}
+
 static inline bool span__ends_with(struct span span, const char *text)
 {
 	return span__length(span) >= strlen(text) &&
@@ -67,6 +85,14 @@ static inline const char *span__find(struct span span, const char *text)
 static inline struct span span__trim_start(struct span span)
 {
 	while (span.start < span.end && is_blank(*span.start))
+		span.start++;
+	return span;
+}
+
+/* The same across lines. */
+static inline struct span span__skip_space(struct span span)
+{
+	while (span.start < span.end && (is_blank(*span.start) || *span.start == '\n'))
 		span.start++;
 	return span;
 }
