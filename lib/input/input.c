@@ -11,6 +11,8 @@ static const struct input_format {
 	{ unreadable__matches, unreadable__refuse },
 	{ svg__matches, svg__read },
 	{ pprof__matches, pprof__read },
+	{ bpftrace__matches, bpftrace__read },
+	{ counted_stacks__matches, counted_stacks__read },
 	{ perf_text__matches, perf_text__read },
 	{ binary__matches, binary__refuse },
 	{ NULL, folded_text__read },

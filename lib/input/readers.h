@@ -23,6 +23,12 @@ int pprof__read(struct lines *lines, struct profile *profile);
 bool svg__matches(const struct lines *lines);
 int svg__read(struct lines *lines, struct profile *profile);
 
+bool bpftrace__matches(const struct lines *lines);
+int bpftrace__read(struct lines *lines, struct profile *profile);
+
+bool counted_stacks__matches(const struct lines *lines);
+int counted_stacks__read(struct lines *lines, struct profile *profile);
+
 bool perf_text__matches(const struct lines *lines);
 int perf_text__read(struct lines *lines, struct profile *profile);
 

@@ -31,6 +31,8 @@ static const struct kind {
 	{ "is pprof's text: convert it with go tool pprof -proto", .magic = "goroutine profile: " },
 	{ "is the output of go tool pprof -raw: give the profile itself",
 	  .marks = { "PeriodType: ", "Samples:" } },
+	{ "is the output of BCC's memleak, which lists only its largest stacks",
+	  .magic = "Attaching to " },
 	{ "is a log of node --prof: record with node --cpu-prof", .magic = "v8-version," },
 };
 
