@@ -197,9 +197,7 @@ int embed__read(const char *svg, size_t size, struct profile *profile, struct er
 	const char *content = size ? find_element(svg, svg + size) : NULL;
 
 	if (!content)
-		return error__set(
-			error, -ENOENT,
-			"no profile is embedded in this SVG: it was written with --static or by another tool, was cut short, or lost its metadata in an editor");
+		return error__set(error, -ENOENT, "no profile is embedded in this SVG");
 	if (find_element(content, svg + size))
 		return error__set(
 			error, -EINVAL,

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "input/count.h"
 
+#include <math.h>
+
 #define MAX_LENGTH 400
 
 static bool parse_exponent(struct span text, int *exponent)
@@ -58,4 +60,13 @@ bool count__scale(struct count count, int decimals, u64 *value)
 	for (; shift < 0; shift++)
 		*value = *value / 10 + (shift == -1 && *value % 10 >= 5);
 	return true;
+}
+
+double count__to_double(struct count count)
+{
+	double digits = (double)count.digits;
+
+	return !count.exponent	  ? digits :
+	       count.exponent > 0 ? digits * pow(10, count.exponent) :
+				    digits / pow(10, -count.exponent);
 }

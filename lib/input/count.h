@@ -16,4 +16,6 @@ bool count__parse(struct span word, struct count *count);
 /* @count in units of 10^-@decimals, rounded. Returns false if that does not fit. */
 bool count__scale(struct count count, int decimals, u64 *value);
 
+double count__to_double(struct count count);
+
 #endif

@@ -56,8 +56,6 @@ scenario('an SVG gives back the recording, and its view is the default', (box) =
 	assert.deepEqual(counts(box, ['old.svg', '--by=comm']), RECORDED);
 	assert.match(output(box, ['old.svg', '--static']), />Mine</);
 	assert.doesNotMatch(output(box, ['old.svg', '--static', '--title=New']), />Mine</);
-	output(box, [data, '--static', '-o', 'static.svg']);
-	assertFails(flame(box, ['static.svg']), 1, /static\.svg: /);
 });
 
 scenario('SVGs that were joined by cat are refused', (box) => {

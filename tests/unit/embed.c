@@ -173,9 +173,9 @@ TEST(a_newer_version_a_bomb_and_a_plain_picture_are_named)
 	CU_ASSERT(header_refused("FLAM\1\0\0\0\1\0\0\4", -EFBIG, "the limit"));
 	CU_ASSERT(header_refused("FLAM\1\0\0\0\0\0\0\4", -EINVAL, "compressed data"));
 	CU_ASSERT(header_refused("FLAN\1\0\0\0\0\0\0\0", -EINVAL, "header"));
-	CU_ASSERT(refused(&svg, -ENOENT, "--static"));
+	CU_ASSERT(refused(&svg, -ENOENT, "no profile"));
 	outbuf__puts(&svg, "<svg><metadata id=\"rdf\"/></svg>");
-	CU_ASSERT(refused(&svg, -ENOENT, "--static"));
+	CU_ASSERT(refused(&svg, -ENOENT, "no profile"));
 }
 
 /* Appends the sections that are spelled "tag:hex tag:hex". */
