@@ -38,6 +38,27 @@ int frame_name__folded_location(struct profile *profile, struct span name)
 		       -ENOMEM;
 }
 
+int frame_name__source_location(struct profile *profile, const char *name, const char *path,
+				u32 line, enum image_kind kind)
+{
+	int image = profile__image(profile, path, "", kind, 0);
+
+	if (image < 0)
+		return image;
+
+	int function = *name ? profile__function(profile, name, image, 0) :
+			       profile__unnamed_function(profile, image);
+	int frame = function < 0 ?
+			    function :
+			    profile__frame(profile, (struct frame){ 0, function,
+								    profile->images.at[image].path,
+								    line, false });
+
+	return frame < 0 ? frame :
+			   profile__location(profile,
+					     (struct location){ .image = image, .frame = frame });
+}
+
 int frame_name__symbol_frame(struct profile *profile, const char *symbol, image_id image,
 			     bool inlined)
 {

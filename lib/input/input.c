@@ -10,6 +10,7 @@ static const struct input_format {
 } input_formats[] = {
 	{ unreadable__matches, unreadable__refuse },
 	{ svg__matches, svg__read },
+	{ json__matches, json__read },
 	{ pprof__matches, pprof__read },
 	{ bpftrace__matches, bpftrace__read },
 	{ counted_stacks__matches, counted_stacks__read },

@@ -17,6 +17,13 @@ int unreadable__refuse(struct lines *lines, struct profile *profile);
 bool binary__matches(const struct lines *lines);
 int binary__refuse(struct lines *lines, struct profile *profile);
 
+bool json__matches(const struct lines *lines);
+int json__read(struct lines *lines, struct profile *profile);
+
+/* The two that json__read() chooses from. */
+int cpuprofile__read(struct lines *lines, struct profile *profile);
+int speedscope__read(struct lines *lines, struct profile *profile);
+
 bool pprof__matches(const struct lines *lines);
 int pprof__read(struct lines *lines, struct profile *profile);
 
