@@ -13,11 +13,11 @@ $(O)/fuzz-%: $(O)/tests/fuzz/%.o $(O)/libflame.a
 	$(call say,LINK,$@)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ \
 		-l:libtraceevent.a $(LIBS)
 
-fuzzers: $(O)/synth
+fuzzers: $(O)/synth $(O)/perf-flame
 	$(Q)$(MAKE) SANITIZE=1 WERROR= O=$(O)/fuzz CC=$(FUZZ_CC) CFLAGS='-O1 -g -fsanitize=fuzzer-no-link' \
 		$(if $(LIBPERF),KSRC=$(KERNEL_TREE) LIBPERF=$(LIBPERF) -o $(LIBPERF)) \
 		$(FUZZERS:%=$(O)/fuzz/fuzz-%)
-	$(Q)CC='$(CC)' tests/fuzz/seeds $(O)/synth $(O)/fuzz/seeds $(FUZZERS)
+	$(Q)CC='$(CC)' tests/fuzz/seeds $(O) $(O)/fuzz/seeds $(FUZZERS)
 
 # $(call run_fuzzers,CORPUS,FLAGS)
 run_fuzzers = for name in $(FUZZERS); do \

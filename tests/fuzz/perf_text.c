@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "text.h"
+#include "reader.h"
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
-	return fuzz_text(data, size, perf_text__read);
+	return fuzz_reader(data, size, perf_text__read);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the targets of the text readers share. */
-#ifndef FLAME_TESTS_FUZZ_TEXT_H
-#define FLAME_TESTS_FUZZ_TEXT_H
+/* What the targets of the readers share. */
+#ifndef FLAME_TESTS_FUZZ_READER_H
+#define FLAME_TESTS_FUZZ_READER_H
 
 #include "embed/embed.h"
 #include "input/readers.h"
@@ -18,8 +18,8 @@ static inline void check_profile(struct profile *profile)
 }
 
 /* Gives @data to @reader, whatever it looks like, and to the reader that it looks meant for. */
-static inline int fuzz_text(const u8 *data, size_t size,
-			    int (*reader)(struct lines *lines, struct profile *profile))
+static inline int fuzz_reader(const u8 *data, size_t size,
+			      int (*reader)(struct lines *lines, struct profile *profile))
 {
 	struct input input = { "fuzz", -1, (const char *)data, size, size & 1, size & 2, NULL };
 	struct profile forced CLEANUP(profile__exit) = {};
@@ -32,7 +32,8 @@ static inline int fuzz_text(const u8 *data, size_t size,
 	forced.timeline.budget = 8;
 	if (!reader(&lines, &forced) && !lines__finish(&lines, &forced))
 		check_profile(&forced);
-	input__read(&input, &chosen, &error);
+	if (!input__read(&input, &chosen, &error))
+		check_profile(&chosen);
 	return 0;
 }
 
