@@ -3,8 +3,8 @@
 
 CROSS_CHECKS := check-aarch64 check-riscv64
 
-$(O)/sysroot-%:
-	$(call say,SYSROOT,$@)scripts/sysroot $(subst aarch64,arm64,$*) $@
+$(O)/sysroot-%: scripts/sysroot
+	$(call say,SYSROOT,$@)rm -rf $@ && scripts/sysroot $(subst aarch64,arm64,$*) $@
 
 # The compiler's own C library would come before that of the sysroot, hence -B and -L.
 $(CROSS_CHECKS): sysroot = $(abspath $<)
