@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "input/frame_name.h"
 
-#include "base/demangle.h"
-#include "base/jit_name.h"
 #include "base/text.h"
 
-char frame_name__take_mark(struct span *name)
+/* Takes a suffix such as "_[k]" off *@name. Returns its letter, or 0 if there is none. */
+static char take_mark(struct span *name)
 {
 	if (span__length(*name) <= 4 || memcmp(name->end - 4, "_[", 2) != 0 ||
 	    name->end[-1] != ']' || !name->end[-2] || !strchr("kjiw01", name->end[-2]))
@@ -21,7 +20,7 @@ int frame_name__folded_location(struct profile *profile, struct span name)
 
 	name = span__trim(name);
 
-	char mark = frame_name__take_mark(&name);
+	char mark = take_mark(&name);
 	enum image_kind kind = mark == 'k' ? IMAGE_KERNEL :
 			       mark == 'j' ? IMAGE_JIT :
 			       mark == 'w' ? IMAGE_OFF_CPU :
@@ -57,36 +56,4 @@ int frame_name__source_location(struct profile *profile, const char *name, const
 	return frame < 0 ? frame :
 			   profile__location(profile,
 					     (struct location){ .image = image, .frame = frame });
-}
-
-int frame_name__symbol_frame(struct profile *profile, const char *symbol, image_id image,
-			     bool inlined)
-{
-	struct outbuf name CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
-	struct outbuf plain CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
-	int frame = 0;
-
-	demangle(&plain, symbol);
-	symbol = outbuf__string(&plain);
-	if (!symbol)
-		return -ENOMEM;
-	for (const char *rest = NULL; symbol && frame >= 0; symbol = rest, inlined = true) {
-		struct jit_source source = { .file = "" };
-
-		if (profile->images.at[image].kind == IMAGE_JIT) {
-			name.length = 0;
-			rest = jit_name__read(symbol, &name, &source);
-			symbol = outbuf__string(&name);
-		}
-
-		int function = symbol ? profile__function(profile, symbol, image, 0) : -ENOMEM;
-		int file = string_pool__add_bytes(&profile->strings, source.file ?: "",
-						  source.file_length);
-
-		if (function < 0 || file < 0)
-			return -ENOMEM;
-		frame = profile__frame(
-			profile, (struct frame){ frame, function, file, source.line, inlined });
-	}
-	return frame;
 }

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Text as other tools write it, text that is cut, and files that are not read. */
+#include "input/frame_name.h"
 #include "input_helpers.h"
+#include "profile/rebuild.h"
+#include "profile/spelling.h"
 
 TEST(folded_names_are_spelled_one_way)
 {
@@ -97,4 +100,26 @@ TEST(kinds_that_are_not_read_are_named)
 	while (noise.length < 1000000)
 		outbuf__putc(&noise, (char)test__random(&seed, 256));
 	CU_ASSERT(read_file(&noise, NULL) == -EINVAL && strstr(error.message, "is not text, nor"));
+}
+
+TEST(the_names_of_an_earlier_release_get_todays_spelling)
+{
+	static const char *const names[] = { "top ", " add_[1]", "Lshop/Cart;::total", "a->b",
+					     "JS:~f /a.js:1:2" };
+	int stack = 0;
+
+	CU_ASSERT_FATAL(!read_text(""));
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		int location =
+			i < 2 || i == 4 ?
+				profile__named_location(&profile, names[i], IMAGE_USER, false) :
+				frame_name__source_location(&profile, names[i], "/tmp/perf-1.map",
+							    0, IMAGE_JIT);
+
+		stack = profile__stack(&profile, stack, location);
+	}
+	profile__add(&profile, (struct total){ .stack = stack, .count = 1, .weight = 1 });
+	for (int times = 0; times < 2; times++)
+		CU_ASSERT(!spelling__update(&profile) && !profile__rebuild(&profile) &&
+			  folds_to("-q", "top;add;shop/Cart:::total;a;b;f /a.js:1:2 1\n"));
 }

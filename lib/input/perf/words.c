@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "input/perf/words.h"
 
-#include "input/frame_name.h"
 #include "input/perf_names.h"
+#include "profile/spelling.h"
 
 static int add_location(struct profile *profile, int frame, u64 address)
 {
@@ -40,8 +40,7 @@ static int parse_location(struct profile *profile, struct span line)
 		return image;
 	if (*symbol)
 		return add_location(profile,
-				    frame_name__symbol_frame(profile, symbol, image, frame.inlined),
-				    0);
+				    spelling__frames(profile, symbol, image, frame.inlined), 0);
 
 	/* Only --addrs has a use for an address, and only where there is no symbol. */
 	int function = profile__unnamed_function(profile, image);

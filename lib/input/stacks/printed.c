@@ -8,6 +8,7 @@
 #include "input/frame_name.h"
 #include "input/perf/line.h"
 #include "input/readers.h"
+#include "profile/spelling.h"
 
 /* Tracers do not say which frames are the kernel's, but its stacks begin at one of these. */
 static const char *const kernel_entries[] = {
@@ -26,8 +27,6 @@ static const char *const kernel_entries[] = {
 	"__primary_switched",
 	NULL,
 };
-
-static const char *const jit_prefixes[] = { "JS:", "LazyCompile:", "py::", NULL };
 
 void printed_stack__init(struct printed_stack *stack, struct lines *lines, struct profile *profile)
 {
@@ -89,8 +88,7 @@ static int parse_location(struct profile *profile, struct span line)
 
 	/* DTrace's "libc.so.1`read" keeps its module, as it does in the graphs that people have. */
 	const char *tick = strchr(symbol, '`'), *bare = tick ? tick + 1 : symbol;
-	bool is_jit = span__starts_with_any(frame.symbol, jit_prefixes) ||
-		      (*symbol == 'L' && strchr(symbol, ';'));
+	bool is_jit = spelling__is_jit(symbol);
 
 	outbuf__write(&name, symbol, bare - symbol);
 	demangle(&name, bare);
@@ -98,8 +96,7 @@ static int parse_location(struct profile *profile, struct span line)
 	int image = outbuf__string(&name) ?
 			    profile__image(profile, "", "", is_jit ? IMAGE_JIT : IMAGE_USER, 0) :
 			    -ENOMEM;
-	int id = image < 0 ? image :
-			     frame_name__symbol_frame(profile, name.data, image, frame.inlined);
+	int id = image < 0 ? image : spelling__frames(profile, name.data, image, frame.inlined);
 
 	id = id < 0 ? id :
 		      profile__location(profile, (struct location){ .image = image, .frame = id });
