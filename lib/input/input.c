@@ -8,6 +8,7 @@ static const struct input_format {
 	bool (*matches)(const struct lines *lines); /* by the first block; NULL matches all */
 	int (*read)(struct lines *lines, struct profile *profile);
 } input_formats[] = {
+	{ recording__matches, recording__hand_on },
 	{ unreadable__matches, unreadable__refuse },
 	{ svg__matches, svg__read },
 	{ json__matches, json__read },
@@ -18,13 +19,6 @@ static const struct input_format {
 	{ binary__matches, binary__refuse },
 	{ NULL, folded_text__read },
 };
-
-bool input__is_recording(const char *start, size_t size)
-{
-	return size >= INPUT_MAGIC_SIZE &&
-	       (!memcmp(start, "PERFILE2", 8) || !memcmp(start, "2ELIFREP", 8) ||
-		!memcmp(start, "PERFFILE", 8));
-}
 
 int input__read(const struct input *input, struct profile *profile, struct error *error)
 {

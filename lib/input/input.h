@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Reads a profile from folded text, the text of perf script, or our own SVG, told by content. */
+/* Reads a profile of any kind that Documentation/inputs.txt lists, told by its content. */
 #ifndef FLAME_INPUT_INPUT_H
 #define FLAME_INPUT_INPUT_H
 
@@ -16,6 +16,12 @@ struct input {
 	int fd; /* the caller's to close; -1 if @start is all there is */
 	const char *start; /* bytes that the caller has read from @fd already */
 	size_t start_size;
+
+	/*
+	 * Optional. A recording in gzip or zstd is inflated into a file with no name, whose
+	 * descriptor is put here for the caller to close; input__read() then returns -EMEDIUMTYPE.
+	 */
+	int *recording_fd;
 
 	bool keep_order; /* put the lines of folded text on the timeline */
 	bool label_cpus; /* give totals LABEL_CPU, where the input has CPUs */

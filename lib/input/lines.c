@@ -81,16 +81,21 @@ int lines__fail(struct lines *lines, int err, const char *format, ...)
 	return error__set(lines->error, err, "%s %s", lines->input->name, flaw);
 }
 
+int lines__check_end(struct lines *lines)
+{
+	if (lines->stream.interrupted)
+		return error__set(lines->error, -EINTR, "interrupted while reading %s",
+				  lines->input->name);
+	return lines->stream.cut ? lines__fail(lines, -EINVAL, "is cut short") : 0;
+}
+
 int lines__read_all(struct lines *lines)
 {
 	if (lines__fill(lines, INPUT_MAX_WHOLE + 1))
 		return lines->err;
-	if (lines->stream.interrupted)
-		return error__set(lines->error, -EINTR, "interrupted while reading %s",
-				  lines->input->name);
-	if (lines->stream.cut)
-		return lines__fail(lines, -EINVAL, "is cut short");
-	return lines->at_end ? 0 : lines__fail(lines, -EFBIG, "is larger than the limit of 1 GiB");
+	if (!lines->at_end)
+		return lines__fail(lines, -EFBIG, "is larger than the limit of 1 GiB");
+	return lines__check_end(lines);
 }
 
 int lines__refuse(struct lines *lines, const char *flaw)

@@ -42,6 +42,9 @@ static inline bool lines__stopped(const struct lines *lines)
 	return lines->stream.interrupted || lines->stream.cut;
 }
 
+/* Fails if it is: for a kind of input of which a part is of no use. */
+int lines__check_end(struct lines *lines);
+
 /* The end of the next line, after reading more. NULL at the end of the input, or with ->err set. */
 const char *lines__find_end(struct lines *lines);
 

@@ -10,6 +10,9 @@
 
 #define TOO_DEEP "has a stack deeper than the limit of 1,000,000 frames"
 
+bool recording__matches(const struct lines *lines);
+int recording__hand_on(struct lines *lines, struct profile *profile);
+
 /* Kinds that we know and do not read: the error names the kind, and what to do with it. */
 bool unreadable__matches(const struct lines *lines);
 int unreadable__refuse(struct lines *lines, struct profile *profile);

@@ -57,8 +57,6 @@ static const char *find_advice(const struct lines *lines)
 {
 	struct span start = lines__waiting(lines);
 
-	if (input__is_recording(start.start, span__length(start)))
-		return "is a recording: draw it first, or use perf flame, which reads it";
 	if (span__length(start) > 4 && !memcmp(start.start, "FLR", 4))
 		return "is a Java Flight Recorder (JFR) file: convert it with async-profiler's jfrconv -o collapsed";
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {

@@ -21,7 +21,9 @@ static inline void check_profile(struct profile *profile)
 static inline int fuzz_reader(const u8 *data, size_t size,
 			      int (*reader)(struct lines *lines, struct profile *profile))
 {
-	struct input input = { "fuzz", -1, (const char *)data, size, size & 1, size & 2, NULL };
+	struct input input = {
+		"fuzz", -1, (const char *)data, size, .keep_order = size & 1, .label_cpus = size & 2
+	};
 	struct profile forced CLEANUP(profile__exit) = {};
 	struct profile chosen CLEANUP(profile__exit) = {};
 	struct lines lines CLEANUP(lines__exit) = {};
