@@ -8,6 +8,7 @@
 #define HIDDEN OPTION_HIDDEN
 #define STORED OPTION_STORED
 #define OPTIONAL OPTION_OPTIONAL
+#define FEW OPTION_FEW_FORMATS
 
 /* The layout is kept by hand, so that a row reads as a line of a table. */
 /* clang-format off */
@@ -72,7 +73,7 @@ const struct option_row option_rows[] = {
 	OPTION("help", 'h', NULL, FLAG, help, 0, "show the options"),
 	OPTION("version", 'V', NULL, FLAG, version, 0, "show the version"),
 	COMMAND("completions", 0, "bash|zsh", TEXT, completions, 0, "print completions for a shell"),
-	OPTION("profile-only", 0, NULL, FLAG, profile_only, HIDDEN, "write only the embedded profile"),
+	OPTION("profile-only", 0, NULL, FLAG, profile_only, HIDDEN, "write only the packed profile"),
 
 	HEADING("What counts"),
 	SAMPLES("off-cpu", NULL, FLAG, off_cpu, MAIN, "time spent waiting; --wall adds time spent running"),
@@ -85,9 +86,9 @@ const struct option_row option_rows[] = {
 	SAMPLES("no-inline", NULL, FLAG, view.no_inline, STORED, "leave out inlined frames"),
 	SAMPLES("srcline", NULL, FLAG, view.srcline, STORED, "add file and line"),
 	SAMPLES("addrs", NULL, FLAG, view.addrs, STORED, "show addresses that have no symbol"),
-	OPTION("kernel", 0, NULL, FLAG, mark_kernel, 0, "mark kernel frames in folded text"),
-	OPTION("jit", 0, NULL, FLAG, mark_jit, 0, "mark JIT frames in folded text"),
-	OPTION("all", 0, NULL, MARK_ALL, mark_kernel, 0, "mark kernel and JIT frames in folded text"),
+	OPTION("kernel", 0, NULL, FLAG, mark_kernel, FEW, "mark kernel frames in folded text"),
+	OPTION("jit", 0, NULL, FLAG, mark_jit, FEW, "mark JIT frames in folded text"),
+	OPTION("all", 0, NULL, MARK_ALL, mark_kernel, FEW, "mark kernel and JIT frames in folded text"),
 
 	HEADING("Filters"),
 	FILTER("focus", "RE", LIST, focus, MAIN, "keep stacks with a match; --ignore drops them"),
@@ -110,7 +111,7 @@ const struct option_row option_rows[] = {
 	PICTURE("width", "PIXELS", PIXELS, width, 0, "the width of the picture"),
 	PICTURE("height", "PIXELS", PIXELS, height, 0, "the height of a row"),
 	PICTURE("minwidth", "PIXELS[%]", TEXT, min_width, 0, "leave narrower frames out of the picture"),
-	PICTURE("sort", "name|weight", TEXT, sort, 0, "the order of siblings"),
+	PICTURE("sort", "name|weight|total", TEXT, sort, 0, "the order of siblings, or of a table"),
 	PICTURE("colors", PALETTES, TEXT, colors, 0, "the palette"),
 	PICTURE("bgcolors", "paper|yellow|blue|green|grey", TEXT, background, 0, "the background"),
 	PICTURE("uicolor", "COLOR", TEXT, ui_color, 0, "the colour of headings and controls"),
@@ -132,10 +133,12 @@ const struct option_row option_rows[] = {
 
 	HEADING("Time"),
 	SAMPLES("flamechart", NULL, FLAG, picture.flamechart, STORED, "draw in time order"),
+	OPTION("range", 0, "FROM-TO", RANGE, range, 0, "keep these seconds from the start"),
 	SAMPLES("timeline", "ENTRIES", COUNT, timeline, 0, "the budget of the timeline; 0 for none"),
 
 	HEADING("Compare"),
-	OPTION("diff", 0, "FILE", TEXT, diff.baseline, MAIN, "show what changed since this profile"),
+	OPTION("diff", 0, "FILE", LIST, diff.baselines, MAIN, "show what changed since this profile"),
+	OPTION("fail-above", 0, "PERCENT", SHARE, fail_above, 0, "fail if anything grew by this share of the total"),
 	OPTION("no-normalize", 0, NULL, FLAG, view.no_normalize, STORED, "do not scale the totals to each other"),
 	OPTION("strip-hex", 's', NULL, FLAG, diff.strip_hex, 0, "ignore hex numbers in names"),
 	PICTURE("negate", NULL, FLAG, negate, 0, "swap red and blue"),

@@ -6,6 +6,7 @@
 #include "output/output.h"
 #include "profile/diff.h"
 #include "profile/filter.h"
+#include "profile/range.h"
 
 enum options_user {
 	OPTIONS_PLUGIN,
@@ -55,12 +56,14 @@ struct options {
 	struct view view;
 	struct picture picture;
 	struct filter filter;
+	struct range range;
 	struct diff diff;
+	double fail_above; /* in percent; negative if not given */
 	u32 timeline; /* the budget */
 	bool off_cpu, wall;
 	bool mark_kernel, mark_jit;
 	bool quiet, help, version;
-	bool profile_only; /* for perf-flame to read: only the embedded profile, as it is */
+	bool profile_only; /* for perf-flame to read: only the profile as it is, packed */
 	struct command_options command;
 	ARRAY(struct ignored) ignored;
 
@@ -78,6 +81,10 @@ bool options__takes_value(const char *word);
 
 /* Whether --by asks for a root frame from the label @key. */
 bool options__by_label(const struct options *options, const char *key);
+
+/* Appends the name of each given option that has no effect on @format. Returns 0 or -ENOMEM. */
+int options__list_unused(const struct options *options, const struct output_format *format,
+			 pattern_list *names);
 
 /* How one profile is shown. */
 struct opening_view {

@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "options/row.h"
+#include "profile/change.h"
 
 #define LONGEST_NAME 32
 
@@ -234,6 +235,7 @@ int options__parse(struct options *options, enum options_user user, int argc, ch
 	*options = (struct options){
 		.user = user,
 		.view = { .roots = { { .kind = ROOT_COMM } }, .nr_roots = 1 },
+		.fail_above = -1,
 		.timeline = TIMELINE_DEFAULT_BUDGET,
 	};
 	while (parser.next < argc) {
@@ -254,8 +256,12 @@ int options__parse(struct options *options, enum options_user user, int argc, ch
 	}
 	if (options->output && !*options->output)
 		return error__set(error, -EINVAL, "--output needs the name of a file");
+	if (options->fail_above >= 0 && !options->diff.baselines.nr)
+		return error__set(error, -EINVAL, "--fail-above needs a baseline: add --diff FILE");
+	if (options->diff.baselines.nr > MAX_RUNS)
+		return error__set(error, -EINVAL, "--diff may be given at most %d times", MAX_RUNS);
 	/* A comparison strips both its sides itself, before it matches them. */
-	if (options->diff.strip_hex && !options->diff.baseline &&
+	if (options->diff.strip_hex && !options->diff.baselines.nr &&
 	    array__push(&options->filter.rename, STRIP_HEX_RULE) < 0)
 		return -ENOMEM;
 	return picture__check(&options->picture, error) ?: filter__check(&options->filter, error);

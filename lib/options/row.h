@@ -14,7 +14,9 @@ enum option_type {
 	OPTION_COUNT, /* u32 */
 	OPTION_PIXELS, /* u32, above 0 */
 	OPTION_REAL, /* double, above 0 */
+	OPTION_SHARE, /* double, in percent: from 0 up, with an optional '%' */
 	OPTION_SECONDS, /* double, from a number with an optional unit */
+	OPTION_RANGE, /* struct range, from two of those */
 	OPTION_FORMAT,
 	OPTION_ROOTS,
 	OPTION_MARK_ALL,
@@ -32,6 +34,9 @@ enum option_type {
 #define OPTION_OPTIONAL 16 /* its value may be left out, and is then empty */
 #define OPTION_SAMPLES 32 /* decides what is kept of each sample: perf-flame passes it on */
 #define OPTION_PERF 64 /* perf script takes it under the same name */
+#define OPTION_FEW_FORMATS                                                    \
+	128 /* only for formats that name it; those of the picture are so too \
+	     */
 
 struct option_row {
 	const char *name;

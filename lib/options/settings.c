@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The opening view: the options that travel with a profile. */
+/* Which options count for a result: those that suit its format, and those stored in a profile. */
 #include "options/row.h"
 
 static const struct given *last_given(const struct options *options, const struct option_row *row)
@@ -11,6 +11,25 @@ static const struct given *last_given(const struct options *options, const struc
 			last = given;
 	}
 	return last;
+}
+
+static bool has_effect(const struct option_row *row, const struct output_format *format)
+{
+	bool of_picture = row->offset - offsetof(struct options, picture) < sizeof(struct picture);
+
+	return (of_picture ? format->flags & FORMAT_PICTURE : !(row->flags & OPTION_FEW_FORMATS)) ||
+	       output_format__takes(format, row->name);
+}
+
+int options__list_unused(const struct options *options, const struct output_format *format,
+			 pattern_list *names)
+{
+	array__for_each(given, &options->given) {
+		if (given == last_given(options, given->row) && !given->negated &&
+		    !has_effect(given->row, format) && array__push(names, given->row->name) < 0)
+			return -ENOMEM;
+	}
+	return 0;
 }
 
 /* Applies a stored value, unless it is one that this release cannot draw. */
@@ -34,7 +53,7 @@ static bool is_outdated(const struct options *options, const struct option_row *
 			bool same_event)
 {
 	if (row->offset == offsetof(struct options, picture.flamechart))
-		return options->diff.baseline || !options->timeline;
+		return options->diff.baselines.nr || !options->timeline;
 	return row->offset == offsetof(struct options, view.weight) && !same_event;
 }
 
@@ -64,6 +83,10 @@ static int settle(struct options *options, struct profile *profile, const pair_l
 			if (err)
 				continue;
 		}
+		/* In a picture they are one, and the viewer knows only this name. */
+		if (value && row->offset == offsetof(struct options, picture.sort) &&
+		    !strcmp(value, "total"))
+			value = "weight";
 		if (value && profile__set(profile, &profile->settings, row->name, value) < 0)
 			return -ENOMEM;
 	}

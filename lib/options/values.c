@@ -58,21 +58,57 @@ static int parse_real(struct given given, double *field, struct error *error)
 	return 0;
 }
 
-static int parse_seconds(struct given given, double *field, struct error *error)
+static int parse_share(struct given given, double *field, struct error *error)
+{
+	char *end;
+
+	*field = strtod(given.value, &end);
+	if (end == given.value || (*end && strcmp(end, "%") != 0) || *field < 0 ||
+	    !isfinite(*field))
+		return refuse(given, "a percentage such as 5 or 2.5%", error);
+	return 0;
+}
+
+/* Reads a number and an optional unit, and steps over them. Negative if there is no such time. */
+static double take_seconds(const char **text)
 {
 	static const struct {
 		const char *suffix;
 		double seconds;
-	} units[] = { { "", 1 }, { "ms", 1e-3 }, { "s", 1 }, { "m", 60 }, { "h", 3600 } };
+	} units[] = { { "ms", 1e-3 }, { "s", 1 }, { "m", 60 }, { "h", 3600 }, { "", 1 } };
 	char *end;
-	double value = strtod(given.value, &end);
+	double value = strtod(*text, &end);
+	size_t unit = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(units); i++) {
-		*field = value * units[i].seconds;
-		if (!strcmp(end, units[i].suffix) && *field >= 1e-3 && *field < INT32_MAX)
-			return 0;
-	}
-	return refuse(given, "a time such as 30, 500ms or 2m", error);
+	if (end == *text)
+		return -1;
+	while (strncmp(end, units[unit].suffix, strlen(units[unit].suffix)) != 0)
+		unit++;
+	*text = end + strlen(units[unit].suffix);
+	value *= units[unit].seconds;
+	return value < INT32_MAX ? value : -1;
+}
+
+static int parse_seconds(struct given given, double *field, struct error *error)
+{
+	const char *rest = given.value;
+
+	*field = take_seconds(&rest);
+	return *field >= 1e-3 && !*rest ? 0 :
+					  refuse(given, "a time such as 30, 500ms or 2m", error);
+}
+
+static int parse_range(struct given given, struct range *range, struct error *error)
+{
+	const char *rest = given.value;
+	double from = *rest == '-' ? 0 : take_seconds(&rest), to = -1;
+
+	if (*rest++ == '-')
+		to = *rest ? take_seconds(&rest) : INT32_MAX;
+	if (from < 0 || to <= from || *rest)
+		return refuse(given, "two times in order, such as 1.5-4, 500ms-2m or 10-", error);
+	*range = (struct range){ given.value, llround(from * 1e9), llround(to * 1e9) };
+	return 0;
 }
 
 static int parse_ids(struct options *options, struct given given, const char **field,
@@ -168,8 +204,12 @@ int options__apply(struct options *options, struct given given, struct error *er
 		return parse_whole(given, row->type == OPTION_PIXELS, field, error);
 	case OPTION_REAL:
 		return parse_real(given, field, error);
+	case OPTION_SHARE:
+		return parse_share(given, field, error);
 	case OPTION_SECONDS:
 		return parse_seconds(given, field, error);
+	case OPTION_RANGE:
+		return parse_range(given, field, error);
 	case OPTION_FORMAT:
 		return parse_format(options, given, error);
 	case OPTION_ROOTS:

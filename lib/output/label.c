@@ -3,6 +3,9 @@
 
 #include <ctype.h>
 
+#include "base/text.h"
+#include "profile/short_name.h"
+
 #define OPERATOR "operator"
 
 static bool follows_operator(const char *name, const char *at)
@@ -59,4 +62,21 @@ const char *label__without_scope(const char *name)
 			at = closing(at);
 	}
 	return NULL;
+}
+
+/* It reads no more of a long text than it must. */
+static bool fits(const char *text, u32 room)
+{
+	return room == UINT32_MAX || text__put_start(NULL, text, room + 2) <= room;
+}
+
+u32 label__put_cut(struct outbuf *out, const char *name, u32 room)
+{
+	struct outbuf scratch CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+
+	if (!fits(name, room))
+		name = short_name(name, &scratch) ?: name;
+	for (const char *rest; !fits(name, room) && (rest = label__without_scope(name));)
+		name = rest;
+	return text__put_cut(out, name, room);
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "output/metric.h"
 
+#include <math.h>
+
 #include "base/text.h"
 #include "output/number.h"
 
@@ -17,20 +19,39 @@ struct metric metric__of(const struct profile *profile, event_id id, bool is_cou
 	};
 }
 
-void metric__put_value(const struct metric *metric, u64 value, struct outbuf *out)
+/* Brings *@time from nanoseconds to the unit that it returns. */
+static const char *scale_time(double *time)
 {
 	static const char *const units[] = { " us", " ms", " s" };
-	double time = (double)value / 1000;
 	size_t unit = 0;
+
+	for (*time /= 1000; *time >= 1000 && unit + 1 < ARRAY_SIZE(units); unit++)
+		*time /= 1000;
+	return units[unit];
+}
+
+void metric__put_value(const struct metric *metric, u64 value, struct outbuf *out)
+{
+	double time = (double)value;
 
 	if (!metric__is_in(metric, UNIT_NANOSECONDS) || !value) {
 		number__put_scaled(out, value, metric->decimals, true);
 		return;
 	}
-	for (; time >= 1000 && unit + 1 < ARRAY_SIZE(units); unit++)
-		time /= 1000;
+
+	const char *unit = scale_time(&time);
+
 	number__put_fixed(out, time, 2);
-	outbuf__puts(out, units[unit]);
+	outbuf__puts(out, unit);
+}
+
+void metric__put_rounded(const struct metric *metric, double value, struct outbuf *out)
+{
+	const char *unit = metric__is_in(metric, UNIT_NANOSECONDS) ? scale_time(&value) : NULL;
+
+	number__put_rounded(out, value / pow(10, metric->decimals), 0);
+	outbuf__puts(out, unit ?: " ");
+	text__put_printable(out, unit ? "" : metric->unit);
 }
 
 void metric__put_summary(const struct metric *metric, struct amount whole, struct outbuf *out)

@@ -29,6 +29,9 @@ static inline bool metric__is_in(const struct metric *metric, const char *unit)
 /* For a person: "12.3 ms", or a number without its unit. */
 void metric__put_value(const struct metric *metric, u64 value, struct outbuf *out);
 
+/* For a sentence, always with a unit: "412 ms", "1,234 cycles". */
+void metric__put_rounded(const struct metric *metric, double value, struct outbuf *out);
+
 /* "cpu-clock: 400 samples, 100 ms", made safe for a terminal. */
 void metric__put_summary(const struct metric *metric, struct amount whole, struct outbuf *out);
 

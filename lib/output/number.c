@@ -2,6 +2,7 @@
 #include "output/number.h"
 
 #include <float.h>
+#include <math.h>
 #include <stdio.h>
 
 static void put_digits(struct outbuf *out, const char *digits, size_t nr, bool grouped)
@@ -64,4 +65,33 @@ void number__put_grouped(struct outbuf *out, double value)
 		number__put_scaled(out, (u64)(value + 0.5), 0, true);
 	else
 		put_digits(out, digits, snprintf(digits, sizeof(digits), "%.0f", value), true);
+}
+
+void number__put_rounded(struct outbuf *out, double value, u32 decimals)
+{
+	while (value * pow(10, decimals) < 100 && decimals < DBL_DIG)
+		decimals++;
+
+	double scaled = round(value * pow(10, decimals));
+
+	if (scaled < 0x1p53)
+		number__put_scaled(out, (u64)scaled, decimals, true);
+	else
+		number__put_grouped(out, value);
+}
+
+void number__put_growth(struct outbuf *out, double before, double after)
+{
+	double percent = before > 0 ? 100 * fabs(after - before) / before : 0;
+
+	if (before <= 0 && after > 0) {
+		outbuf__puts(out, "new");
+		return;
+	}
+	outbuf__putc(out, after < before ? '-' : '+');
+	if (percent < 10)
+		number__put_scaled(out, (u64)round(percent * 10), 1, false);
+	else
+		number__put_grouped(out, percent);
+	outbuf__putc(out, '%');
 }

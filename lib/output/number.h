@@ -14,6 +14,12 @@ void number__put_fixed(struct outbuf *out, double value, u32 decimals);
 /* "12.30%" for a @share of 0.123. */
 void number__put_percent(struct outbuf *out, double share);
 
+/* How much @after is above @before: "+40%", "-2.5%", or "new" from nothing. */
+void number__put_growth(struct outbuf *out, double before, double after);
+
+/* @value with commas and at most @decimals, or more if it needs them for three digits. */
+void number__put_rounded(struct outbuf *out, double value, u32 decimals);
+
 /* A whole number of any size, with commas. */
 void number__put_grouped(struct outbuf *out, double value);
 

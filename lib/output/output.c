@@ -3,17 +3,26 @@
 
 #include <strings.h>
 
+/* --flamechart keeps the order of the lines of folded text. */
+#define IN_TIME "title flamechart"
+
 const struct output_format output_formats[] = {
-	{ "svg", ".svg", "flamegraph.svg", svg__write },
-	{ "folded", ".folded .collapsed", NULL, folded__write },
-	{ "top", ".top", NULL, top__write },
-	{ "pprof", ".pprof .pb.gz", "profile.pb.gz", pprof__write },
-	{ "firefox", ".firefox.json", "profile.firefox.json", firefox__write },
+	{ "svg", ".svg", "flamegraph.svg", svg__write, FORMAT_PICTURE | FORMAT_COMPARES, "" },
+	{ "folded", ".folded .collapsed", NULL, folded__write, FORMAT_COMPARES | FORMAT_RAW_NAMES,
+	  "kernel jit all" },
+	{ "top", ".top", NULL, top__write, FORMAT_COMPARES | FORMAT_FOR_READING, "sort" },
+	{ "tree", ".tree", NULL, tree__write,
+	  FORMAT_COMPARES | FORMAT_FOR_READING | FORMAT_PAGED | FORMAT_BASE_CALLERS,
+	  "reverse minwidth negate" },
+	{ "markdown", ".md", NULL, markdown__write, FORMAT_COMPARES | FORMAT_FOR_READING, "sort" },
+	{ "json", ".top.json", NULL, top_json__write, FORMAT_COMPARES, "sort" },
+	{ "pprof", ".pprof .pb.gz", "profile.pb.gz", pprof__write, 0, "" },
+	{ "firefox", ".firefox.json", "profile.firefox.json", firefox__write, 0, IN_TIME },
 	{ "speedscope", ".speedscope.json .speedscope", "profile.speedscope.json",
-	  speedscope__write },
-	{ "callgrind", ".callgrind", NULL, callgrind__write },
-	{ "dot", ".dot .gv", NULL, dot__write },
-	{ "chrome", ".chrome.json .trace.json", "profile.trace.json", chrome__write },
+	  speedscope__write, 0, IN_TIME },
+	{ "callgrind", ".callgrind", NULL, callgrind__write, 0, "title" },
+	{ "dot", ".dot .gv", NULL, dot__write, 0, "title" },
+	{ "chrome", ".chrome.json .trace.json", "profile.trace.json", chrome__write, 0, IN_TIME },
 	{},
 };
 
@@ -45,4 +54,16 @@ const struct output_format *output_format__by_path(const char *path)
 		}
 	}
 	return best;
+}
+
+bool output_format__takes(const struct output_format *format, const char *name)
+{
+	for (const char *at = format->options; *at; at += strspn(at, " ")) {
+		size_t length = strcspn(at, " ");
+
+		if (length == strlen(name) && !memcmp(at, name, length))
+			return true;
+		at += length;
+	}
+	return false;
 }

@@ -13,8 +13,17 @@ struct output_job {
 	const struct view *view;
 	const struct picture *picture;
 	bool mark_kernel, mark_jit; /* suffixes in folded text */
-	u32 columns; /* of the terminal that is written to, else 0 */
+	bool is_terminal;
+	u32 columns; /* of the terminal, if known; else 0 */
+	bool has_color; /* the terminal is to be given colours */
 };
+
+#define FORMAT_PICTURE 1 /* takes all options of the picture */
+#define FORMAT_COMPARES 2 /* shows both sides of a comparison */
+#define FORMAT_FOR_READING 4 /* by a person, who may stop early */
+#define FORMAT_PAGED 8 /* on a terminal */
+#define FORMAT_RAW_NAMES 16 /* any bytes, unless it is told of a terminal */
+#define FORMAT_BASE_CALLERS 32 /* --base with --reverse shows the callers of that function */
 
 struct output_format {
 	const char *name;
@@ -22,6 +31,9 @@ struct output_format {
 	const char *default_file; /* used in place of a terminal; NULL if fit to be shown there */
 	/* Returns 0 or a negative errno. The caller flushes @out. */
 	int (*write)(const struct output_job *job, struct outbuf *out, struct error *error);
+	u32 flags;
+	/* Which it takes of the options that only some formats do, separated by spaces. */
+	const char *options;
 };
 
 /* Ends with a row whose name is NULL; the first is the default. */
@@ -29,5 +41,8 @@ extern const struct output_format output_formats[];
 
 const struct output_format *output_format__by_name(const char *name);
 const struct output_format *output_format__by_path(const char *path);
+
+/* Whether the long option @name is in ->options. */
+bool output_format__takes(const struct output_format *format, const char *name);
 
 #endif

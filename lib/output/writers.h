@@ -8,6 +8,9 @@
 int svg__write(const struct output_job *job, struct outbuf *out, struct error *error);
 int folded__write(const struct output_job *job, struct outbuf *out, struct error *error);
 int top__write(const struct output_job *job, struct outbuf *out, struct error *error);
+int tree__write(const struct output_job *job, struct outbuf *out, struct error *error);
+int markdown__write(const struct output_job *job, struct outbuf *out, struct error *error);
+int top_json__write(const struct output_job *job, struct outbuf *out, struct error *error);
 int pprof__write(const struct output_job *job, struct outbuf *out, struct error *error);
 int firefox__write(const struct output_job *job, struct outbuf *out, struct error *error);
 int speedscope__write(const struct output_job *job, struct outbuf *out, struct error *error);

@@ -126,6 +126,10 @@ static int add_total(struct call_graph *graph, const struct total *total)
 
 	if (side == BEFORE && graph->flags & CALL_GRAPH_EDGES)
 		return 0;
+	if (graph->only_run &&
+	    (side != BEFORE ||
+	     profile__run(graph->naming.profile, total->labels, MAX_RUNS) + 1 != graph->only_run))
+		return 0;
 
 	int kept = stack_walk__move(&graph->walk, total);
 

@@ -45,6 +45,7 @@ struct call_graph {
 	TABLE(struct graph_edge) edges;
 	struct naming naming;
 	u32 flags; /* may change between events, but for CALL_GRAPH_SOURCE */
+	u32 only_run; /* so may this: one run of the baseline, plus one; 0 weighs all */
 
 	struct stack_walk walk;
 	struct stack_index index;

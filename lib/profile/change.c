@@ -22,6 +22,20 @@ enum side profile__side(const struct profile *profile, labels_id labels)
 	return side && !strcmp(side, SIDE_BEFORE) ? BEFORE : AFTER;
 }
 
+u32 profile__nr_runs(const struct profile *profile)
+{
+	u64 nr;
+
+	return profile__number(profile, FACT_RUNS, &nr) && nr && nr <= MAX_RUNS ? nr : 1;
+}
+
+u32 profile__run(const struct profile *profile, labels_id labels, u32 nr_runs)
+{
+	u64 run = strtoull(profile__label(profile, labels, LABEL_RUN) ?: "1", NULL, 10) - 1;
+
+	return run < nr_runs ? run : 0;
+}
+
 void comparison__init(struct comparison *comparison, const struct profile *profile,
 		      const struct view *view, const struct amount whole[NR_SIDES])
 {
@@ -30,10 +44,20 @@ void comparison__init(struct comparison *comparison, const struct profile *profi
 		.normalized = !view->no_normalize && whole[BEFORE].weight && whole[AFTER].weight &&
 			      profile__get(profile, &profile->facts, FACT_BASELINE),
 		.whole = { whole[AFTER], whole[BEFORE] },
-		.scale = 1,
+		.nr_runs = profile__nr_runs(profile),
 	};
+	comparison->scale = 1.0 / comparison->nr_runs;
 	if (comparison->normalized)
 		comparison->scale = (double)whole[AFTER].weight / (double)whole[BEFORE].weight;
+}
+
+struct comparison comparison__unscaled(const struct comparison *comparison)
+{
+	struct comparison unscaled = *comparison;
+
+	unscaled.normalized = false;
+	unscaled.scale = 1.0 / comparison->nr_runs;
+	return unscaled;
 }
 
 double comparison__share(const struct comparison *comparison, double weight)
@@ -51,8 +75,8 @@ static double sample_weight(const struct amount *part, const struct amount *whol
 	return known->count ? (double)known->weight / (double)known->count : 0;
 }
 
-struct change comparison__change(const struct comparison *comparison,
-				 const struct amount part[NR_SIDES])
+struct change comparison__judge(const struct comparison *comparison,
+				const struct amount part[NR_SIDES], double spread)
 {
 	double after = (double)part[AFTER].weight;
 	double before = (double)part[BEFORE].weight * comparison->scale;
@@ -70,6 +94,7 @@ struct change comparison__change(const struct comparison *comparison,
 	/* Shares of a fixed whole are binomial. */
 	if (comparison->normalized && variance > 0)
 		variance *= 1 - comparison__share(comparison, pooled / (a + b));
+	variance += spread * before * before;
 
 	double difference = after - before;
 	bool significant = variance > 0 &&

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "profile/diff.h"
 
+#include <stdio.h>
+
+#include "base/outbuf.h"
 #include "profile/diff_roots.h"
 #include "profile/merge.h"
 #include "profile/merge_events.h"
@@ -122,6 +125,56 @@ static int match_names(const struct diff *diff, struct profile *profile, bool as
 	return err;
 }
 
+int diff__add_baseline(const struct diff *diff, struct profile *before, struct profile *run,
+		       u32 index)
+{
+	char number[16];
+
+	if (diff->baselines.nr == 1) {
+		profile__swap(before, run);
+		return 0;
+	}
+	snprintf(number, sizeof(number), "%u", index + 1);
+	return profile__merge(before, run, LABEL_RUN, number);
+}
+
+/* A run that lacks the event would lower the mean. */
+static int check_runs(const struct diff *diff, const struct profile *before, struct error *error)
+{
+	ARRAY(bool) has_samples = {};
+	int err = array__resize(&has_samples, diff->baselines.nr);
+
+	for (u32 i = 0; !err && i < before->totals.nr; i++)
+		has_samples.at[profile__run(before, before->totals.at[i].labels, has_samples.nr)] =
+			true;
+	for (u32 i = 0; !err && i < has_samples.nr; i++) {
+		if (!has_samples.at[i])
+			err = error__set(
+				error, -EINVAL,
+				"cannot compare: the baseline %s has no samples of %s; make all baselines alike",
+				diff->baselines.at[i], event_name(before, 0));
+	}
+	array__exit(&has_samples);
+	return err;
+}
+
+static int name_baselines(const struct diff *diff, struct profile *profile)
+{
+	struct outbuf text CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+	pair_list *facts = &profile->facts;
+	char runs[16];
+
+	array__for_each(name, &diff->baselines)
+		outbuf__printf(&text, "%s%s", text.length ? ", " : "", *name);
+	if (!outbuf__string(&text) || profile__set(profile, facts, FACT_BASELINE, text.data) < 0)
+		return -ENOMEM;
+	/* Either side may have been a comparison. */
+	if (diff->baselines.nr == 1 && !profile__get(profile, facts, FACT_RUNS))
+		return 0;
+	snprintf(runs, sizeof(runs), "%u", diff->baselines.nr);
+	return profile__set(profile, facts, FACT_RUNS, runs) < 0 ? -ENOMEM : 0;
+}
+
 int diff__apply(const struct diff *diff, const struct view *view, struct profile *profile,
 		const struct profile *before, struct error *error)
 {
@@ -138,12 +191,12 @@ int diff__apply(const struct diff *diff, const struct view *view, struct profile
 	for (enum side side = 0; !err && side < NR_SIDES; side++)
 		err = keep_event(sides[side], events[side]) ?:
 			      match_names(diff, sides[side], as_folded, error);
+	err = err ?: check_runs(diff, &old, error);
 	if (err)
 		return err;
 	if (match_events(sides) || diff__match_roots(sides) ||
 	    profile__merge(&both, profile, LABEL_SIDE, SIDE_AFTER) ||
-	    profile__merge(&both, &old, LABEL_SIDE, SIDE_BEFORE) ||
-	    profile__set(&both, &both.facts, FACT_BASELINE, diff->baseline) < 0)
+	    profile__merge(&both, &old, LABEL_SIDE, SIDE_BEFORE) || name_baselines(diff, &both))
 		return -ENOMEM;
 	profile__swap(profile, &both);
 	return 0;

@@ -6,15 +6,20 @@
 #ifndef FLAME_PROFILE_DIFF_H
 #define FLAME_PROFILE_DIFF_H
 
+#include "profile/filter.h"
 #include "profile/view.h"
 
 #define STRIP_HEX_RULE "0x[0-9a-fA-F]+=0x..." /* as for --rename */
 
 /* The strings are the caller's. */
 struct diff {
-	const char *baseline; /* --diff: the older input's name; NULL for no comparison */
+	pattern_list baselines; /* --diff: the names of the older inputs; none for no comparison */
 	bool strip_hex;
 };
+
+/* Adds @run, baseline @index of @diff, to @before. It leaves @run fit only to be freed. */
+int diff__add_baseline(const struct diff *diff, struct profile *before, struct profile *run,
+		       u32 index);
 
 /*
  * Turns @profile into its comparison with @before, of the event that @view

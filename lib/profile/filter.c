@@ -16,6 +16,7 @@ enum {
 	SKIP_AFTER = 8,
 	HIDE = 16,
 	IDLE = 32, /* for a stack, of its last real function only */
+	BASE_OF_CALLERS = 64,
 };
 
 #define ROOTS (BASE | SKIP_AFTER)
@@ -64,6 +65,11 @@ static void sieve__exit(struct sieve *sieve)
 	array__exit(&sieve->chain);
 }
 
+static u8 base_bit(const struct filter *filter)
+{
+	return filter->base_keeps_callers ? BASE_OF_CALLERS : BASE;
+}
+
 static bool matches_whole(const regex_t *regex, const char *pattern, const char *name)
 {
 	size_t length = strlen(name);
@@ -80,7 +86,7 @@ static int match(struct sieve *sieve, const char *option, const char *pattern, u
 		 struct error *error)
 {
 	const struct profile *profile = sieve->profile;
-	bool whole = bit & (ROOTS | IDLE);
+	bool whole = bit & (ROOTS | IDLE | BASE_OF_CALLERS);
 	regex_t regex;
 	int err = pattern__compile(&regex, option, pattern, whole ? 0 : REG_NOSUB, error);
 
@@ -108,7 +114,7 @@ static int match_functions(struct sieve *sieve, struct error *error)
 	} lists[] = {
 		{ "focus", &filter->focus, FOCUS },
 		{ "ignore", &filter->ignore, IGNORE },
-		{ "base", &filter->base, BASE },
+		{ "base", &filter->base, base_bit(filter) },
 		{ "skip-after", &filter->skip_after, SKIP_AFTER },
 		{ "hide", &filter->hide, HIDE },
 	};
@@ -189,6 +195,8 @@ static int sift_location(struct sieve *sieve, location_id id, bool from_root)
 		struct frame frame = profile->frames.at[at];
 		u8 matches = sieve->functions.at[frame.function];
 
+		if (matches & BASE_OF_CALLERS)
+			sieve->chain.nr = 0;
 		from_root = from_root && !(matches & ROOTS);
 		if (from_root || (matches & HIDE) || sieve->system_frames.at[at])
 			continue;
@@ -233,6 +241,11 @@ static int sift_stack(struct sieve *sieve, stack_id id)
 	struct location_state *location = &sieve->locations.at[stack.location];
 	bool is_root = (location->matches & ROOTS) && !(above.matches & ROOTS);
 
+	if (above.matches & BASE_OF_CALLERS) {
+		above.matches |= location->matches & ~ROOTS;
+		sieve->stacks.at[id] = above;
+		return 0;
+	}
 	if (!location->left[is_root]) {
 		int left = sift_location(sieve, stack.location, is_root);
 
@@ -257,7 +270,8 @@ static int sift_stack(struct sieve *sieve, stack_id id)
 static bool keeps(const struct sieve *sieve, const struct total *total, u8 matches)
 {
 	const struct thread *thread = &sieve->profile->threads.at[total->thread];
-	u8 needed = (sieve->filter->focus.nr ? FOCUS : 0) | (sieve->filter->base.nr ? BASE : 0);
+	u8 needed = (sieve->filter->focus.nr ? FOCUS : 0) |
+		    (sieve->filter->base.nr ? base_bit(sieve->filter) : 0);
 
 	/* Other tasks halt too, as when a guest waits for a spinlock. */
 	if ((matches & IDLE) && thread->tid <= 0)

@@ -24,6 +24,7 @@ struct filter {
 	bool own_code; /* hide the frames of the system */
 	bool collapse_recursion;
 	bool no_idle;
+	bool base_keeps_callers; /* ->base ends the stacks at the match instead */
 	bool keep_threads; /* else a stack that is rooted at a match loses its thread too */
 };
 

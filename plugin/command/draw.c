@@ -13,6 +13,14 @@ static int out_of_memory(void)
 	return EXIT_FAILURE;
 }
 
+/* Prints @err, if it is one, and returns the exit status. */
+static int report(int err, const struct error *error)
+{
+	if (err)
+		message("%s", error__message(error, err));
+	return err ? EXIT_FAILURE : 0;
+}
+
 /* Adds @source to the sum of @mixture, and frees what only that took. */
 static int merge(struct source *source, bool is_alone, struct mixture *mixture)
 {
@@ -30,11 +38,8 @@ static int merge(struct source *source, bool is_alone, struct mixture *mixture)
 		key = NULL;
 
 	struct error error = {};
-	int err = mixture__add(mixture, &one, key, source->name, &error);
 
-	if (err)
-		message("%s", error__message(&error, err));
-	return err ? EXIT_FAILURE : 0;
+	return report(mixture__add(mixture, &one, key, source->name, &error), &error);
 }
 
 /* Reads @first, which is open, and the inputs after it. */
@@ -90,23 +95,48 @@ int draw(const struct inputs *inputs, const struct options *options,
 	interruption__release();
 	status = status ?: delivery__write(delivery, &profile, delivery__path(delivery));
 	/* A recording that is drawn alone ends as it does in perf script. */
-	return first.perf_status && inputs->nr == 1 && !options->diff.baseline ? first.perf_status :
-										 status;
+	return first.perf_status && inputs->nr == 1 && !options->diff.baselines.nr ?
+		       first.perf_status :
+		       status;
 }
 
-int draw__read_baseline(const struct options *options, struct delivery *delivery)
+static int read_baseline(const char *path, const struct options *options, struct delivery *delivery)
 {
 	struct source source CLEANUP(source__close) = { .fd = -1 };
+	struct profile run CLEANUP(profile__exit) = {};
 	struct selection selection = options->command.selection;
+	struct error error = {};
 
-	if (!options->diff.baseline)
-		return 0;
-	if (!options->quiet)
-		progress__start();
 	/* Ids and the clock belong to the newer run. */
 	selection.pids = selection.tids = NULL;
 	if (selection.time && !strchr(selection.time, '%'))
 		selection.time = NULL;
-	return source__open(&source, options->diff.baseline, options, &selection) ?:
-		       source__read(&source, delivery__baseline(delivery));
+
+	int status = profile__init(&run) ? out_of_memory() :
+					   source__open(&source, path, options, &selection);
+
+	if (status)
+		return status;
+	interruption__catch();
+	status = source__read(&source, &run);
+
+	bool interrupted = interruption__happened();
+
+	interruption__release();
+	if (interrupted)
+		return report(
+			error__set(&error, -EINTR, "interrupted while reading %s", source.name),
+			&error);
+	return status ?: report(delivery__add_baseline(delivery, &run, &error), &error);
+}
+
+int draw__read_baselines(const struct options *options, struct delivery *delivery)
+{
+	int status = 0;
+
+	if (options->diff.baselines.nr && !options->quiet)
+		progress__start();
+	array__for_each(path, &options->diff.baselines)
+		status = status ?: read_baseline(*path, options, delivery);
+	return status;
 }

@@ -16,6 +16,6 @@ int draw(const struct inputs *inputs, const struct options *options,
 	 const struct delivery *delivery);
 
 /* Reads the older side of --diff. Returns 0 or an exit status. */
-int draw__read_baseline(const struct options *options, struct delivery *delivery);
+int draw__read_baselines(const struct options *options, struct delivery *delivery);
 
 #endif

@@ -10,6 +10,7 @@
 #include "common/about.h"
 #include "common/destination.h"
 #include "common/message.h"
+#include "common/streams.h"
 
 static int print_completions(const char *shell)
 {
@@ -74,7 +75,7 @@ static int run(const struct options *options, struct delivery *delivery)
 {
 	const struct command_options *command = &options->command;
 	struct inputs inputs = { command->inputs.at, command->inputs.nr, command->selection };
-	int program_status = 0, status = draw__read_baseline(options, delivery);
+	int program_status = 0, status = draw__read_baselines(options, delivery);
 	char recording[PATH_MAX];
 	const char *path = recording;
 
@@ -90,7 +91,7 @@ static int run(const struct options *options, struct delivery *delivery)
 			inputs.selection.pids = NULL;
 	}
 	status = draw(&inputs, options, delivery);
-	if (!status && options->command.open)
+	if ((!status || status == STATUS_GREW) && options->command.open)
 		open_result(options, delivery__path(delivery));
 	return program_status ?: status;
 }
@@ -101,6 +102,7 @@ int main(int argc, char **argv)
 	struct error error = {};
 	int err = options__parse(&options, OPTIONS_COMMAND, argc - 1, argv + 1, &error);
 
+	streams__reserve();
 	if (!err && (options.help || options.version))
 		return about__print(&options);
 	if (!err && options.command.completions)

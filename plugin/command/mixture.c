@@ -98,10 +98,16 @@ static int admit(struct mixture *mixture, struct profile *one, const char *name,
 	if (!sum->totals.nr || !one->totals.nr)
 		return 0;
 	/* With --diff only the newer side of each counts. */
-	if (!options->diff.baseline && profile__is_comparison(one) != profile__is_comparison(sum))
+	if (!options->diff.baselines.nr &&
+	    profile__is_comparison(one) != profile__is_comparison(sum))
 		return error__set(error, -EINVAL,
 				  "cannot add %s to the inputs before it: only %s a comparison",
 				  name, profile__is_comparison(one) ? "it is" : "they are");
+	if (!options->diff.baselines.nr && profile__nr_runs(one) != profile__nr_runs(sum))
+		return error__set(
+			error, -EINVAL,
+			"cannot add %s to the inputs before it: it has another number of baselines",
+			name);
 	if (profile__is_folded(one) && !profile__is_folded(sum) && !one->timeline.entries.nr)
 		return adopt(options, one, sum);
 	if (profile__is_folded(sum) && !profile__is_folded(one) && !sum->timeline.entries.nr) {

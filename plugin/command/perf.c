@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "command/perf.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
+#include "command/probe.h"
 #include "common/message.h"
 
 static char filter[PATH_MAX];
@@ -41,12 +43,39 @@ bool perf__check(void)
 	return false;
 }
 
+static bool is_script(const char *path)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	char start[2] = "";
+
+	if (fd >= 0) {
+		(void)!read(fd, start, sizeof(start));
+		close(fd);
+	}
+	return start[0] == '#' && start[1] == '!';
+}
+
+/* Which program a wrapper such as Ubuntu's runs cannot be told, so perf is asked. */
+static bool may_count_kernel(const struct options *options)
+{
+	struct child child CLEANUP(child__exit) = {};
+
+	perf__begin(&child, options);
+	child__add(&child, "stat", "-e", "cpu-clock:k", "true");
+	return !child__launch(&child);
+}
+
 bool perf__is_privileged(const struct options *options)
 {
 	char path[PATH_MAX];
 
-	return options->command.root || (child__find(perf__name(), path) &&
-					 getxattr(path, "security.capability", NULL, 0) > 0);
+	if (options->command.root)
+		return true;
+	if (!child__find(perf__name(), path))
+		return false;
+	if (is_script(path))
+		return !probe__sampling().kernel && may_count_kernel(options);
+	return getxattr(path, "security.capability", NULL, 0) > 0;
 }
 
 void perf__begin(struct child *child, const struct options *options)

@@ -16,9 +16,11 @@
 #include "command/selection.h"
 #include "common/message.h"
 #include "common/progress.h"
+#include "embed/embed.h"
 #include "input/input.h"
 
 #define SOCKET_PATIENCE_MS 1000
+#define READ_SIZE 65536
 
 const char *source__default(void)
 {
@@ -155,6 +157,23 @@ static int wait_for_perf(struct child *child)
 	return status;
 }
 
+/* Reads what flame.so hands over. That is nothing if it or perf has failed. */
+static int receive(int fd, struct profile *profile, struct error *error)
+{
+	struct outbuf packed CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+
+	for (ssize_t size = 1; size; packed.length += size) {
+		char *room = outbuf__reserve(&packed, READ_SIZE);
+
+		if (!room)
+			return -ENOMEM;
+		size = TEMP_FAILURE_RETRY(read(fd, room, READ_SIZE));
+		if (size < 0)
+			return -errno;
+	}
+	return packed.length ? embed__unpack((u8 *)packed.data, packed.length, profile, error) : 0;
+}
+
 static int read_recording(struct source *source, struct profile *profile)
 {
 	struct child child CLEANUP(child__exit) = {};
@@ -168,8 +187,7 @@ static int read_recording(struct source *source, struct profile *profile)
 
 	close(ends[1]);
 
-	struct input input = { .name = source->name, .fd = ends[0] };
-	int err = status ? 0 : input__read(&input, profile, &error);
+	int err = status ? 0 : receive(ends[0], profile, &error);
 
 	close(ends[0]);
 	if (status)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * The way from a complete profile to the user, shared by flame.so and perf-flame:
- * filters, comparison, the output file, notices and the summary. It prints its
- * own errors, one line each.
+ * filters, comparison, the output file, notices and the summary. A function
+ * that takes no struct error prints its own, one line each.
  */
 #ifndef FLAME_COMMON_DELIVERY_H
 #define FLAME_COMMON_DELIVERY_H
@@ -13,21 +13,27 @@ struct delivery;
 
 /*
  * Checks all that can be checked before a sample is read: the output's place
- * and the file to compare with. @stdout_fd stands for standard output.
+ * and the files to compare with. @stdout_fd stands for standard output.
  * @options must outlive the delivery. NULL on failure.
  */
 struct delivery *delivery__new(const struct options *options, int stdout_fd);
 
-/* The older side of --diff. flame.so's is read by delivery__new(); perf-flame fills its own. */
-struct profile *delivery__baseline(struct delivery *delivery);
+/* Whether flame.so must write past perf's pager, straight to the terminal. */
+bool delivery__needs_terminal(const struct options *options);
+
+/*
+ * Takes the next baseline of --diff, and leaves @run fit only to be freed. perf-flame
+ * reads these itself; flame.so's are read by delivery__new().
+ */
+int delivery__add_baseline(struct delivery *delivery, struct profile *run, struct error *error);
 
 /* Where the options send the result, or NULL for standard output. */
 const char *delivery__path(const struct delivery *delivery);
 
 /*
  * Writes @profile, which it may change, to @path, or to standard output if that is NULL.
- * With FACT_PARTIAL set it says so and writes a partial result. Returns 0 only for a whole
- * result, else the exit status. It may be called again, by one thread at a time.
+ * With FACT_PARTIAL set it says so and writes a partial result. Returns the exit status.
+ * It may be called again, by one thread at a time.
  */
 int delivery__write(const struct delivery *delivery, struct profile *profile, const char *path);
 

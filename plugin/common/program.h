@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #define STATUS_USAGE 2 /* after a bad option */
+#define STATUS_GREW 3 /* by more than --fail-above allows */
 
 /* What a shell reports for a program that it cannot find, or that a signal ended. */
 #define STATUS_NOT_FOUND 127

@@ -2,7 +2,7 @@
 // Where a result goes, and what is said about it.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { assertFails, executable, flame, onTerminal, output, recording, shell, until } from './command.js';
+import { assertFails, COMMAND, executable, flame, onTerminal, output, recording, shell, start, until } from './command.js';
 import { scenario } from './harness.js';
 
 const input = 'a;b 2\n';
@@ -110,4 +110,43 @@ scenario("--open hands the file's whole path to the browser", async (box) => {
 
 	assert.equal(box.read('opened'), `--new ${box.path('flamegraph.svg')}\n`);
 	assert.match(flame(box, ['--open'], { input, env: { BROWSER: '/none' } }).stderr, /could not open/);
+});
+
+scenario('an input is replaced only by a result that holds it', (box) => {
+	box.write('in.txt', input);
+	fs.linkSync(box.path('in.txt'), box.path('same'));
+	output(box, ['in.txt', '-o', 'sum.svg']);
+	for (const line of ['in.txt -o in.txt', '-o same <in.txt', 'sum.svg --diff in.txt -o in.txt', 'sum.svg --static -o sum.svg'])
+		assertFails(shell(box, `perf-flame ${line}`), 1, /will not replace the input/);
+
+	assert.equal(box.read('in.txt'), input);
+	output(box, ['sum.svg', 'in.txt', '-o', 'sum.svg']);
+	assert.equal(output(box, ['sum.svg', '--format=folded']), 'a;b 4\n');
+});
+
+scenario('standard output may be closed, if the result goes elsewhere', (box) => {
+	recording(box, 'a.data');
+	assert.equal(shell(box, 'perf-flame a.data -o y.svg >&- <&-').status, 0);
+	assert.equal(box.read('y.svg'), output(box, ['a.data']));
+	assertFails(shell(box, 'perf-flame a.data >&-'), 1, /cannot write the output/);
+});
+
+scenario('SIGTERM while a baseline is read ends perf too, and records nothing', async (box) => {
+	recording(box, 'old.data');
+	box.env.PERF = executable(box, 'perf', 'echo $$ >>pids; exec sleep 100');
+	const child = start(box, [COMMAND, '--diff', 'old.data', '--', 'true']);
+	await until(() => fs.existsSync(box.path('pids')) && box.read('pids'));
+	child.kill('SIGTERM');
+	const { status, stderr } = await child.ended;
+
+	assert.match(stderr, /interrupted while reading old\.data\n$/);
+	assert.equal(status, 1);
+	assert.throws(() => process.kill(Number(box.read('pids')), 0), /ESRCH/);
+});
+
+scenario('a stored view outlasts the filters', (box) => {
+	output(box, ['-o', 'a.svg', '--title=Kept title'], { input });
+	const env = { MALLOC_PERTURB_: '65', GLIBC_TUNABLES: 'glibc.malloc.tcache_count=0' };
+
+	assert.match(output(box, ['a.svg', '--focus=b'], { env }), />Kept title</);
 });

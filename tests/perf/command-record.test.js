@@ -245,3 +245,14 @@ scenario('a user who may not sample is told the setting and the command', (box) 
 		);
 	}
 });
+
+scenario('behind a wrapper script, perf is asked what it may do', (box) => {
+	const uid = ordinaryUser(box);
+	for (const mayCount of [true, false]) {
+		const PERF = executable(box, 'wrapper', `[ "$1" = stat ] && exit ${+!mayCount}; echo "$@"; exit 255`);
+		const { stdout } = box.run(['./perf-flame', '--off-cpu', '--', 'true'], { uid, env: { PERF } });
+
+		// Where nobody may sample at all, perf is left to try.
+		if (mayCount || paranoia() === 2) assert.equal(/^record .*--switch-events/.test(stdout), mayCount);
+	}
+});

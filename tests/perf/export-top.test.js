@@ -48,8 +48,9 @@ scenario('top: with --diff, what got slower is first', (box) => {
 	const now = box.write('new.folded', 'main;a 300\nmain;b 299\nmain;c 401\n');
 	const rows = cells(box.output([`${BUILD}/perf-flame`, '--format=top', '--diff', old, now]));
 
-	assert.deepEqual(rows[5], ['+30.10%', '10.00%', '40.10%', '+30.10%', '10.00%', '40.10%', 'c']);
-	assert.deepEqual(rows[8].slice(3), ['~+0.00%', '100.00%', '100.00%', 'main']);
+	assert.deepEqual(rows[5].slice(0, 7), ['+30.10%', '10.00%', '40.10%', '+30.10%', '10.00%', '40.10%', 'c']);
+	assert.deepEqual(rows[5].slice(7), ['+301%', '100', '401', '+301%', '100', '401']);
+	assert.deepEqual(rows[8].slice(3, 7), ['~+0.00%', '100.00%', '100.00%', 'main']);
 });
 
 scenario('top: lines are cut to the terminal, wide characters too', (box) => {
@@ -62,4 +63,22 @@ scenario('top: lines are cut to the terminal, wide characters too', (box) => {
 
 	assert.match(text, /世\.\.\r\n[^]*and 21 more/);
 	assert.ok([49, 50].includes(Math.max(...widths)), text);
+});
+
+scenario('top: --sort orders by total or by name', (box) => {
+	const data = recording(box);
+	const first = (sort) => cells(convert(box, data, 'top', [`--sort=${sort}`]).stdout).slice(3, 5).map((row) => row[5]);
+
+	assert.deepEqual(first('total'), ['main', 'walk']);
+	assert.deepEqual(first('name'), ['leaf', 'main']);
+});
+
+scenario('top: a name that must be cut keeps its last part', (box) => {
+	need('script');
+	box.write('in', '<core::slice::iter::Iter<T> as core::iter::traits::iterator::Iterator>::fold 5\n');
+
+	const command = 'stty cols 50; "$TOOL" -q --format=top in';
+	const text = box.output(['script', '-qec', command, '/dev/null'], { env: { TOOL: `${BUILD}/perf-flame` } });
+
+	assert.match(text, / {2}iter::Iter::fold\r\n/);
 });

@@ -8,6 +8,8 @@
 
 #define NR_FUNCTIONS 200
 
+static const pattern_list names = { .at = (const char *[]){ "old" }, .nr = 1 };
+
 static void compare(struct profile *profile, const char *before, const char *after, bool strip_hex)
 {
 	struct profile old CLEANUP(profile__exit);
@@ -15,7 +17,7 @@ static void compare(struct profile *profile, const char *before, const char *aft
 
 	drawn__read(&old, before);
 	drawn__read(profile, after);
-	CU_ASSERT_FATAL(!diff__apply(&(struct diff){ "old", strip_hex }, &(struct view){}, profile,
+	CU_ASSERT_FATAL(!diff__apply(&(struct diff){ names, strip_hex }, &(struct view){}, profile,
 				     &old, &error));
 }
 
@@ -114,7 +116,7 @@ static u32 count_changes(u64 seed, u32 slow, u32 *first)
 	record(&before, seed, 30000, NR_FUNCTIONS);
 	record(&after, ~seed, 50000, slow);
 	CU_ASSERT_FATAL(
-		!diff__apply(&(struct diff){ "old", false }, &view, &after, &before, &error));
+		!diff__apply(&(struct diff){ names, false }, &view, &after, &before, &error));
 	CU_ASSERT_FATAL(!call_tree__init(&tree, &after, &view, 0, 0));
 	while (call_tree__next(&tree) > 0) {
 		struct change change = comparison__change(&tree.comparison, tree.node.total);

@@ -55,9 +55,11 @@ bool folds_to(const char *option, const char *expected)
 
 	CU_ASSERT_FATAL(!options__parse(&options, OPTIONS_COMMAND, 1, (char **)&option, &error));
 
-	struct output_job job = { &profile,	    &options.view,
-				  &options.picture, options.mark_kernel,
-				  options.mark_jit, 0 };
+	struct output_job job = { .profile = &profile,
+				  .view = &options.view,
+				  .picture = &options.picture,
+				  .mark_kernel = options.mark_kernel,
+				  .mark_jit = options.mark_jit };
 
 	if (!output_format__by_name("folded")->write(&job, &out, &error) &&
 	    !strcmp(outbuf__string(&out), expected))

@@ -218,3 +218,56 @@ TEST(values_that_cannot_be_drawn_are_refused)
 	for (size_t i = 0; i < ARRAY_SIZE(bad); i++)
 		CU_ASSERT(picture__check(&bad[i], &error) < 0);
 }
+
+TEST(counts_keep_their_fractions)
+{
+	struct profile whole CLEANUP(profile__exit), parts CLEANUP(profile__exit);
+	struct picture picture = { .factor = 0.001, .count_name = "us" };
+
+	drawn__read(&whole, "job;load 17100\njob;tick 300\n");
+	CU_ASSERT_PTR_NOT_NULL(strstr(drawn__svg(&whole, NULL, picture), "load (17.1 us"));
+	CU_ASSERT_PTR_NOT_NULL(strstr(drawn__svg(&whole, NULL, picture), "tick (0.3 us"));
+	drawn__read(&parts, "a 0.04\nb 0.00012\n");
+	CU_ASSERT_PTR_NOT_NULL(strstr(drawn__svg(&parts, NULL, (struct picture){}), "a (0.04 s"));
+	CU_ASSERT_PTR_NOT_NULL(
+		strstr(drawn__svg(&parts, NULL, (struct picture){}), "b (0.00012 s"));
+}
+
+TEST(negate_turns_the_change_of_two_count_text_round)
+{
+	struct profile profile CLEANUP(profile__exit);
+
+	drawn__read(&profile, "top;work 100 400\ntop;rest 600 600\n");
+
+	const char *svg = drawn__svg(&profile, NULL, (struct picture){ .negate = true });
+	u32 color = drawn__fill(svg, "work");
+
+	CU_ASSERT_PTR_NOT_NULL(strstr(svg, "work (400 samples, 40.00%; -30.00%)"));
+	CU_ASSERT(color >> 16 < (color & 255));
+}
+
+TEST(a_thin_tower_does_not_make_the_picture_tall)
+{
+	static const struct {
+		u32 weight;
+		const char *min_width;
+		u32 nr_drawn;
+	} cases[] = { { 5, NULL, 39 }, { 5, "0.5", 100 }, { 20, NULL, 100 } };
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct outbuf text CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+		struct picture picture = { .min_width = cases[i].min_width, .is_static = true };
+		struct profile profile CLEANUP(profile__exit);
+
+		for (int depth = 1; depth < 100; depth++)
+			outbuf__puts(&text, "deep;");
+		outbuf__printf(&text, "deep %u\nwide 1000\n", cases[i].weight);
+		drawn__read(&profile, outbuf__string(&text));
+
+		const char *svg = drawn__svg(&profile, NULL, picture);
+
+		CU_ASSERT_EQUAL(drawn__occurrences(svg, "<title>deep"), cases[i].nr_drawn);
+		CU_ASSERT_EQUAL(drawn__occurrences(svg, "61 frames deeper"),
+				cases[i].nr_drawn < 100);
+	}
+}

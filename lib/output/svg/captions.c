@@ -97,10 +97,11 @@ static void compose_side(struct pen *pen, enum side side)
 	const struct layout *layout = &drawing->layout;
 	const struct amount *whole = &layout->tree.comparison.whole[side];
 	const char *unit = profile__text(drawing->profile, layout->event->unit);
-	double weight = ldexp((double)whole->weight, (int)layout->tree.index.shift) /
+	double scale = side == BEFORE ? 1.0 / layout->tree.comparison.nr_runs : 1;
+	double weight = ldexp((double)whole->weight, (int)layout->tree.index.shift) * scale /
 			pow(10, layout->event->decimals);
 
-	drawing__put_count(drawing, whole, 1, &pen->text);
+	drawing__put_count(drawing, whole, scale, &pen->text);
 	outbuf__puts(&pen->text, drawing->picture.count_name);
 	if (!layout->event->name || layout->tree.index.by_samples || !strcmp(unit, "samples"))
 		return;
@@ -113,6 +114,27 @@ static void compose_side(struct pen *pen, enum side side)
 	}
 }
 
+static void compose_comparison(struct pen *pen)
+{
+	const struct layout *layout = &pen->drawing->layout;
+	const struct comparison *comparison = &layout->tree.comparison;
+	struct comparison unscaled = comparison__unscaled(comparison);
+	struct change total =
+		variation__judge(&layout->spread.whole, TOTAL, &unscaled, comparison->whole);
+
+	outbuf__puts(&pen->text, "before: ");
+	compose_side(pen, BEFORE);
+	if (comparison->nr_runs > 1)
+		outbuf__printf(&pen->text, " (mean of %u runs)", comparison->nr_runs);
+	outbuf__puts(&pen->text, DOT "after: ");
+	compose_side(pen, AFTER);
+	if (comparison->normalized)
+		outbuf__puts(&pen->text, DOT "normalised");
+	outbuf__puts(&pen->text, DOT "total ");
+	number__put_growth(&pen->text, total.before, total.after);
+	outbuf__puts(&pen->text, total.significant ? "" : ", within noise");
+}
+
 static void compose_summary(struct pen *pen)
 {
 	static const char *const facts[] = { FACT_HOST, FACT_COMMAND };
@@ -121,14 +143,10 @@ static void compose_summary(struct pen *pen)
 
 	if (layout->event->name)
 		outbuf__printf(&pen->text, "%s" DOT, profile__text(profile, layout->event->name));
-	if (layout->tree.comparison.exists) {
-		outbuf__puts(&pen->text, "before: ");
-		compose_side(pen, BEFORE);
-		outbuf__puts(&pen->text, DOT "after: ");
-	}
-	compose_side(pen, AFTER);
-	if (layout->tree.comparison.normalized)
-		outbuf__puts(&pen->text, DOT "normalised");
+	if (layout->tree.comparison.exists)
+		compose_comparison(pen);
+	else
+		compose_side(pen, AFTER);
 	if (pen->drawing->picture.flamechart && profile->timeline.shift) {
 		outbuf__puts(&pen->text, DOT "one stack in each ");
 		compose_time(&pen->text, ldexp(1, (int)profile->timeline.shift));
@@ -241,6 +259,14 @@ double drawing__put_footing(const struct drawing *drawing, double y, struct outb
 	outbuf__puts(out, "</g>\n");
 	if (pen.x > 0)
 		pen.y += drawing->picture.font_size * LINE_HEIGHT;
+	if (drawing->layout.nr_rows_cut) {
+		outbuf__printf(
+			&pen.text,
+			"Under 1%% of the width goes up to %u frames deeper; --minwidth 0.5 draws them.",
+			drawing->layout.nr_rows_cut);
+		put_paragraph(&pen, " opacity=\"0.7\"", PICTURE_MARGIN,
+			      drawing->picture.font_size * SMALL_SIZE, take_text(&pen));
+	}
 	array__for_each(notice, &drawing->profile->notices) {
 		notice__put(notice, drawing->profile, &pen.text);
 		put_warning(&pen, "notice", "#e8a317");

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "output/svg/drawing.h"
 
+#include <math.h>
 #include <uniwidth.h>
 
 #include "base/text.h"
@@ -136,6 +137,8 @@ void drawing__put_count(const struct drawing *drawing, const struct amount *amou
 	/* A double cannot hold every large weight of folded text. */
 	if (count >= 0x1p53 && count == (double)amount->weight)
 		number__put_scaled(out, amount->weight, 0, true);
+	else if (layout->event->decimals || fmod(drawing->picture.factor, 1) > 0)
+		number__put_rounded(out, count, 3);
 	else
 		number__put_grouped(out, count);
 	outbuf__putc(out, ' ');

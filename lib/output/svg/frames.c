@@ -28,10 +28,14 @@ static void put_title(const struct drawing *drawing, const struct box *box, stru
 	number__put_percent(out, comparison__share(comparison, (double)box->total[AFTER].weight) *
 					 layout->fill);
 	if (comparison->exists) {
-		struct change change = comparison__change(comparison, box->total);
+		struct change change = layout__change(layout, box);
 		double share =
 			comparison__share(comparison, change.after - change.before) * layout->fill;
 
+		/* To flamegraph.pl, --negate says that the two counts of its text are swapped. */
+		if (drawing->picture.negate &&
+		    !profile__get(drawing->profile, &drawing->profile->facts, FACT_BASELINE))
+			share = -share;
 		outbuf__puts(out, fabs(share) < 0.00005 ? "; " : share > 0 ? "; +" : "; -");
 		number__put_percent(out, fabs(share));
 	}

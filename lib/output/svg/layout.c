@@ -5,6 +5,8 @@
 
 /* Unless --minwidth says what to leave out. */
 #define MAX_BOXES 9999
+#define FREE_ROWS 40 /* about a screen; a row above them must hold MIN_ROW_SHARE of the width */
+#define MIN_ROW_SHARE 0.01
 
 double layout__count(const struct layout *layout, const struct amount *amount)
 {
@@ -65,7 +67,12 @@ int layout__add_tree(struct layout *layout)
 			.frame = node->frame,
 			.total = { node->total[AFTER], node->total[BEFORE] },
 		};
+		struct variation variation;
 
+		err = spread__find(&layout->spread, call_tree__name(tree, node), &variation);
+		if (err)
+			break;
+		box.spread = variation.of[TOTAL][tree->comparison.normalized];
 		next_x.at[box.depth] += box.width;
 		next_x.nr = box.depth + 1;
 		err = array__push(&next_x, box.x) < 0 ? -ENOMEM : layout__add(layout, &box);
@@ -118,16 +125,46 @@ int layout__init(struct layout *layout, const struct profile *profile, const str
 
 	if (err < 0)
 		return err;
-	if (picture->sort && !strcmp(picture->sort, "weight"))
+	if (spread__init(&layout->spread, profile, view, event))
+		return -ENOMEM;
+	if (picture->sort && strcmp(picture->sort, "name") != 0)
 		layout->tree.arrange = call_tree__by_weight;
 	set_scale(layout, picture, width);
 
-	struct box root = { 0, width, 0, all->frame, { all->total[AFTER], all->total[BEFORE] } };
+	struct box root = { 0,
+			    width,
+			    0,
+			    all->frame,
+			    { all->total[AFTER], all->total[BEFORE] },
+			    layout->spread.whole.of[TOTAL][layout->tree.comparison.normalized] };
 
 	return layout__add(layout, &root) < 0 ? -ENOMEM : 0;
 }
 
-void layout__finish(struct layout *layout, const struct picture *picture)
+/* A few deep stacks would make the picture tall, and its first screen empty. */
+static int cut_towers(struct layout *layout)
+{
+	double *widths = calloc(layout->nr_rows, sizeof(*widths));
+	u32 nr_rows = FREE_ROWS, nr = 0;
+
+	if (!widths)
+		return -ENOMEM;
+	array__for_each(box, &layout->boxes)
+		widths[box->depth] += box->width;
+	while (nr_rows < layout->nr_rows && widths[nr_rows] >= MIN_ROW_SHARE * widths[0])
+		nr_rows++;
+	free(widths);
+	array__for_each(box, &layout->boxes) {
+		if (box->depth < nr_rows)
+			layout->boxes.at[nr++] = *box;
+	}
+	layout->boxes.nr = nr;
+	layout->nr_rows_cut = layout->nr_rows - nr_rows;
+	layout->nr_rows = nr_rows;
+	return 0;
+}
+
+int layout__finish(struct layout *layout, const struct picture *picture)
 {
 	if (layout->is_capped && layout->boxes.nr > MAX_BOXES)
 		keep_widest(layout);
@@ -137,10 +174,12 @@ void layout__finish(struct layout *layout, const struct picture *picture)
 		if (box->depth >= layout->nr_rows)
 			layout->nr_rows = box->depth + 1;
 	}
+	return layout->is_capped && layout->nr_rows > FREE_ROWS ? cut_towers(layout) : 0;
 }
 
 void layout__exit(struct layout *layout)
 {
 	call_tree__exit(&layout->tree);
+	spread__exit(&layout->spread);
 	array__exit(&layout->boxes);
 }

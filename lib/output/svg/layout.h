@@ -5,6 +5,7 @@
 
 #include "output/svg/picture.h"
 #include "profile/call_tree.h"
+#include "profile/spread.h"
 
 #define PICTURE_MARGIN 10
 
@@ -13,13 +14,16 @@ struct box {
 	u32 depth;
 	struct named_frame frame;
 	struct amount total[NR_SIDES]; /* weights are divided by 2^tree.index.shift */
+	double spread; /* for comparison__judge() */
 };
 
 struct layout {
 	struct call_tree tree; /* its names and sums outlive the walk */
 	const struct event *event;
+	struct spread spread;
 	ARRAY(struct box) boxes; /* the root first, and each box before those above it */
 	u32 nr_rows;
+	u32 nr_rows_cut; /* above those, for being nearly empty */
 	double fill; /* the part of the width that the samples fill: below 1 with --total */
 	u64 nr_timeless; /* samples that a chart has no place for */
 
@@ -47,6 +51,11 @@ static inline const char *layout__name(const struct layout *layout, const struct
 	return box->depth ? naming__text(&layout->tree.naming, box->frame.name) : NAME_OF_ALL;
 }
 
+static inline struct change layout__change(const struct layout *layout, const struct box *box)
+{
+	return comparison__judge(&layout->tree.comparison, box->total, box->spread);
+}
+
 /* The count that stands for @amount. Folded text has only its weights. */
 double layout__count(const struct layout *layout, const struct amount *amount);
 
@@ -56,7 +65,7 @@ int layout__add(struct layout *layout, const struct box *box);
 /* Adds a box for each node of the call tree. Returns 0 or -ENOMEM. */
 int layout__add_tree(struct layout *layout);
 
-/* Call it when all boxes have been added. */
-void layout__finish(struct layout *layout, const struct picture *picture);
+/* Call it when all boxes have been added. Returns 0 or -ENOMEM. */
+int layout__finish(struct layout *layout, const struct picture *picture);
 
 #endif

@@ -127,8 +127,10 @@ int picture__check(const struct picture *picture, struct error *error)
 	struct picture complete = picture__complete(picture);
 	const char *sort = picture->sort;
 
-	if (sort && strcmp(sort, "name") != 0 && strcmp(sort, "weight") != 0)
-		return error__set(error, -EINVAL, "--sort takes name or weight, not '%s'", sort);
+	if (sort && strcmp(sort, "name") != 0 && strcmp(sort, "weight") != 0 &&
+	    strcmp(sort, "total") != 0)
+		return error__set(error, -EINVAL, "--sort takes name, weight or total, not '%s'",
+				  sort);
 	return check_numbers(&complete, error)	    ?:
 		       check_colors(picture, error) ?:
 						      check_files(picture, error);

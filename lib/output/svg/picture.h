@@ -18,7 +18,7 @@ struct picture {
 	/* Layout. */
 	u32 width, height; /* in pixels; the height is a row's */
 	const char *min_width; /* pixels, or percent with a '%' */
-	const char *sort; /* "name" or "weight" */
+	const char *sort; /* "name", "weight" or "total"; the last two differ only in tables */
 	bool reverse; /* merge from the leaves */
 	bool inverted; /* draw downwards */
 	bool flamechart; /* in time order */

@@ -28,7 +28,7 @@ static int choose_color(struct drawing *drawing, const struct box *box)
 	const char *name = layout__name(&drawing->layout, box);
 
 	if (comparison->exists)
-		return (int)color__of_change(comparison__change(comparison, box->total),
+		return (int)color__of_change(layout__change(&drawing->layout, box),
 					     picture->negate);
 	if (picture->diffusion)
 		return (int)color__of_share(
@@ -183,10 +183,8 @@ static int prepare(struct drawing *drawing, const struct output_job *job, struct
 		return err;
 	err = picture->flamechart ? chart__add_boxes(layout, picture->reverse, error) :
 				    layout__add_tree(layout);
-	if (err)
-		return err;
-	layout__finish(layout, picture);
-	return paint(drawing, error);
+	err = err ?: layout__finish(layout, picture);
+	return err ?: paint(drawing, error);
 }
 
 /* The profile is packed on another core while the picture is drawn. Neither changes it. */
