@@ -77,3 +77,13 @@ scenario('the pprof of a partial profile is partial', (box) => {
 	assert.deepEqual([status, stdout], [1, 'a 1\n']);
 	assert.match(stderr, /partial.*line 2/);
 });
+
+scenario('our own pprof names its events, to be merged and compared with a recording', (box) => {
+	const data = recording(box);
+	const expected = 'app;main;work 3000 3000\nhelper;main;rest 1000 1000\n';
+	output(box, [data, '-o', 'a.pprof']);
+
+	assert.equal(total(counts(box, [data, 'a.pprof', '--event=cpu-clock'])), 8);
+	assert.equal(output(box, ['--diff=a.pprof', data, '--format=folded']), expected);
+	assert.equal(box.flameOk(data, ['--diff=a.pprof', '--format=folded']).stdout, expected);
+});

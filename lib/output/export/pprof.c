@@ -10,19 +10,7 @@
 #include "output/export/protobuf.h"
 #include "output/notice.h"
 #include "profile/naming.h"
-
-/* clang-format off */
-enum { SAMPLE_TYPE = 1, SAMPLE, MAPPING, LOCATION, FUNCTION, STRING, TIME = 9, DURATION,
-       PERIOD_TYPE, PERIOD, COMMENT, DEFAULT_SAMPLE_TYPE };
-enum { TYPE_NAME = 1, TYPE_UNIT };
-enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES, SAMPLE_LABEL };
-enum { LABEL_KEY = 1, LABEL_TEXT, LABEL_NUMBER, LABEL_UNIT };
-enum { MAPPING_ID = 1, MAPPING_START, MAPPING_LIMIT, MAPPING_OFFSET, MAPPING_FILE, MAPPING_BUILD_ID,
-       MAPPING_HAS_FUNCTIONS, MAPPING_HAS_FILES, MAPPING_HAS_LINES, MAPPING_HAS_INLINES };
-enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_ADDRESS, LOCATION_LINE };
-enum { LINE_FUNCTION = 1, LINE_NUMBER };
-enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_FILE = 4 };
-/* clang-format on */
+#include "profile/pprof_fields.h"
 
 #define PAGE_MASK 0xfffULL
 
@@ -346,6 +334,18 @@ static void put_type(struct pprof *writer, u32 field, const struct metric *metri
 	protobuf__nest(&writer->gzip.plain, field, &writer->message);
 }
 
+static void put_event_comment(struct pprof *writer, const struct metric *metric)
+{
+	const struct profile *profile = writer->profile;
+
+	if (metric->is_count || !*metric->event_name)
+		return;
+	outbuf__printf(&writer->text, EVENT_COMMENT "%td %s %s", metric - writer->metrics.at,
+		       profile__text(profile, profile->events.at[metric->event].measure),
+		       metric->event_name);
+	put_string(writer, &writer->gzip.plain, COMMENT, take_text(writer));
+}
+
 static void put_header(struct pprof *writer)
 {
 	const struct profile *profile = writer->profile;
@@ -353,8 +353,10 @@ static void put_header(struct pprof *writer)
 	struct metric period = metric__of(profile, shown->event, false);
 	struct outbuf *out = &writer->gzip.plain;
 
-	array__for_each(metric, &writer->metrics)
+	array__for_each(metric, &writer->metrics) {
 		put_type(writer, SAMPLE_TYPE, metric);
+		put_event_comment(writer, metric);
+	}
 	metric__put_name(shown, &writer->metrics, profile, &writer->text);
 	put_string(writer, out, DEFAULT_SAMPLE_TYPE, take_word(writer));
 	put_type(writer, PERIOD_TYPE, &period);
