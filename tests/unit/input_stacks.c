@@ -94,6 +94,10 @@ TEST(a_stack_without_its_count_is_left_out_and_named)
 		  *partial() && folds_to("-q", "fn 6\n"));
 	CU_ASSERT(!read_text("@[\n fn\n]: 2\n g\n]: 3\n") && strstr(partial(), "line 5"));
 
+	static const char hole[] = "@[\n fn\n]: 2\n@[\n \0\0g\n]: 3\n";
+
+	CU_ASSERT(!read_bytes(hole, sizeof(hole) - 1) && *partial() && folds_to("-q", "fn 2\n"));
+
 	struct outbuf deep = repeated("@[\n", " fn\n", INPUT_MAX_DEPTH + 1, "]: 1\n");
 
 	CU_ASSERT(read_file(&deep, NULL) == -EFBIG && strstr(error.message, "deeper"));

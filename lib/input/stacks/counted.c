@@ -17,7 +17,6 @@ struct reader {
 	struct profile *profile;
 	struct printed_stack stack;
 	bool is_dtrace;
-	bool spoiled; /* the rest of a stack that is left out is still to come */
 	thread_id thread;
 
 	/* A number with no frame before it: a key if frames follow at once, else a count. */
@@ -168,9 +167,8 @@ static int read_number(struct reader *reader, u64 number)
 {
 	if (reader->stack.first_line)
 		return close_stack(reader, number);
-	reader->has_number = !reader->spoiled;
+	reader->has_number = true;
 	reader->number = number;
-	reader->spoiled = false;
 	return 0;
 }
 
@@ -179,9 +177,9 @@ static int read_banner(struct reader *reader, struct span text)
 	u64 unused;
 
 	if (reader->stack.first_line) {
-		printed_stack__abandon(&reader->stack);
-		reader->thread = 0;
-		reader->spoiled = true;
+		lines__reject(reader->lines, reader->lines->number, text,
+			      "is in the middle of a stack, but is no frame");
+		reader->stack.spoiled = true;
 	} else if (span__to_number(text, &unused) || printed_stack__is_folded(text)) {
 		lines__reject(
 			reader->lines, reader->lines->number, text,
@@ -215,8 +213,6 @@ static int read_line(struct reader *reader, struct span line)
 		return read_banner(reader, text);
 	if (span__to_number(text, &number))
 		return read_number(reader, number);
-	if (reader->spoiled)
-		return 0;
 	if (reader->is_dtrace && text.start - line.start == DTRACE_KEY_INDENT &&
 	    !span__has(text, '`'))
 		return read_dtrace_key(reader, text);

@@ -136,6 +136,11 @@ int printed_stack__add_frame(struct printed_stack *stack, struct span line)
 {
 	int *id = memo__find(&stack->memo, line), err = check_depth(stack);
 
+	if (id && unlikely(*id == MEMO_UNSEEN) && span__has(line, '\0')) {
+		lines__reject(stack->lines, stack->lines->number, line, "is not text");
+		stack->spoiled = true;
+		return err;
+	}
 	if (id && unlikely(*id == MEMO_UNSEEN))
 		*id = parse_location(stack->profile, line);
 	if (!id || *id < 0 || array__push(&stack->chain.frames, *id / 2) < 0)
@@ -186,11 +191,15 @@ void printed_stack__end_part(struct printed_stack *stack, u32 part)
 static void clear(struct printed_stack *stack)
 {
 	stack->first_line = stack->chain.frames.nr = stack->keys.nr = stack->part = 0;
-	stack->reversed = false;
+	stack->reversed = stack->spoiled = false;
 }
 
 int printed_stack__close(struct printed_stack *stack, thread_id thread, event_id event, u64 count)
 {
+	if (stack->spoiled) {
+		clear(stack);
+		return 0;
+	}
 	while (stack->keys.nr) {
 		if (array__push(&stack->chain.frames, stack->keys.at[--stack->keys.nr]) < 0)
 			return -ENOMEM;

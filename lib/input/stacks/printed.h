@@ -22,6 +22,7 @@ struct printed_stack {
 	struct call_chain chain;
 	ARRAY(location_id) keys; /* what it was counted under, outermost first */
 	u32 part; /* where the current part begins: the kernel's and the user's are printed apart */
+	bool spoiled; /* a line of it was left out, so all of it is */
 	bool reversed; /* the current part has its outermost frame first */
 };
 
