@@ -53,6 +53,8 @@ static bool read_v8(const char *symbol, struct outbuf *out, struct jit_source *s
 
 	if (!name || *name == ':')
 		return false;
+	/* An "o" marks code that is entered in the middle of a loop. */
+	name += AFTER(name, "o+", "o*") != NULL;
 	name += strspn(name, "~^+*'");
 
 	const char *end = name + strlen(name), *space = space_before_script(name);

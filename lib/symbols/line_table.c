@@ -3,64 +3,17 @@
 
 #include <dwarf.h>
 
-/* All reads past the end give zeros and leave nothing to read, so that loops end. */
-static const u8 *take(struct byte_range *bytes, u64 size)
-{
-	const u8 *start = bytes->at;
-	bool fits = size <= (size_t)(bytes->end - start);
-
-	bytes->at = fits ? start + size : bytes->end;
-	return fits ? start : NULL;
-}
-
 static u64 take_number(struct line_table *table, u64 size)
 {
-	const u8 *bytes = take(&table->rest, size);
-	u64 value = 0;
-
-	for (u64 i = 0; bytes && i < size; i++)
-		value = value << 8 | bytes[table->sections->big_endian ? i : size - 1 - i];
-	return value;
-}
-
-static u64 take_leb128(struct byte_range *bytes, bool is_signed)
-{
-	u64 value = 0;
-
-	for (u64 shift = 0; bytes->at < bytes->end;) {
-		u8 byte = *bytes->at++;
-
-		if (shift < 64)
-			value |= (u64)(byte & 0x7f) << shift;
-		shift += 7;
-		if (!(byte & 0x80))
-			return is_signed && (byte & 0x40) && shift < 64 ? value | ~0ULL << shift :
-									  value;
-	}
-	return 0;
+	return byte_range__number(&table->rest, size, table->sections->big_endian);
 }
 
 static const char *take_string(struct byte_range *bytes)
 {
-	size_t left = bytes->end - bytes->at;
+	size_t left = byte_range__size(*bytes);
 	const char *text = (const char *)bytes->at;
 
-	return left && take(bytes, strnlen(text, left) + 1) ? text : "";
-}
-
-/* It does not look for the end, since any number of paths may be one long string. */
-static const char *string_at(struct byte_range section, u64 offset)
-{
-	return offset < (size_t)(section.end - section.at) && !section.end[-1] ?
-		       (const char *)section.at + offset :
-		       "";
-}
-
-/* Reads the table up to @size bytes from here, and no further. */
-static void limit(struct byte_range *bytes, u64 size)
-{
-	if (size < (size_t)(bytes->end - bytes->at))
-		bytes->end = bytes->at + size;
+	return left && byte_range__take(bytes, strnlen(text, left) + 1) ? text : "";
 }
 
 /* One field of a DWARF 5 path. */
@@ -75,13 +28,15 @@ static void take_field(struct line_table *table, u64 content, u64 form, struct l
 		text = take_string(&table->rest);
 		break;
 	case DW_FORM_line_strp:
-		text = string_at(table->sections->line_str, take_number(table, table->offset_size));
+		text = byte_range__string_at(table->sections->line_str,
+					     take_number(table, table->offset_size));
 		break;
 	case DW_FORM_strp:
-		text = string_at(table->sections->str, take_number(table, table->offset_size));
+		text = byte_range__string_at(table->sections->str,
+					     take_number(table, table->offset_size));
 		break;
 	case DW_FORM_udata:
-		number = take_leb128(&table->rest, false);
+		number = byte_range__leb128(&table->rest, false);
 		break;
 	case DW_FORM_data1:
 	case DW_FORM_data2:
@@ -89,13 +44,13 @@ static void take_field(struct line_table *table, u64 content, u64 form, struct l
 		break;
 	case DW_FORM_data4:
 	case DW_FORM_data8:
-		take(&table->rest, form == DW_FORM_data4 ? 4 : 8);
+		byte_range__take(&table->rest, form == DW_FORM_data4 ? 4 : 8);
 		break;
 	case DW_FORM_data16:
-		bytes = take(&table->rest, 16);
+		bytes = byte_range__take(&table->rest, 16);
 		break;
 	case DW_FORM_block:
-		take(&table->rest, take_leb128(&table->rest, false));
+		byte_range__take(&table->rest, byte_range__leb128(&table->rest, false));
 		break;
 	default:
 		table->rest.at = table->rest.end;
@@ -113,10 +68,10 @@ static int take_paths(struct line_table *table, line_path_list *list)
 	u64 nr_fields = take_number(table, 1), fields[UINT8_MAX][2];
 
 	for (u64 i = 0; i < nr_fields; i++) {
-		fields[i][0] = take_leb128(&table->rest, false);
-		fields[i][1] = take_leb128(&table->rest, false);
+		fields[i][0] = byte_range__leb128(&table->rest, false);
+		fields[i][1] = byte_range__leb128(&table->rest, false);
 	}
-	for (u64 nr = take_leb128(&table->rest, false);
+	for (u64 nr = byte_range__leb128(&table->rest, false);
 	     nr && nr_fields && table->rest.at < table->rest.end; nr--) {
 		struct line_path path = { .name = "" };
 
@@ -138,9 +93,9 @@ static int take_old_paths(struct line_table *table, line_path_list *list)
 			return -ENOMEM;
 		path.name = take_string(&table->rest);
 		if (*path.name && list == &table->files) {
-			path.directory = take_leb128(&table->rest, false);
-			take_leb128(&table->rest, false); /* time */
-			take_leb128(&table->rest, false); /* size */
+			path.directory = byte_range__leb128(&table->rest, false);
+			byte_range__leb128(&table->rest, false); /* time */
+			byte_range__leb128(&table->rest, false); /* size */
 		}
 	} while (*path.name);
 	return 0;
@@ -154,31 +109,33 @@ int line_table__open(struct line_table *table, const struct line_sections *secti
 	table->rest = sections->line;
 	if (!table->rest.at)
 		return 0;
-	take(&table->rest, offset);
+	byte_range__take(&table->rest, offset);
 
 	u64 size = take_number(table, 4);
 
 	table->offset_size = size == UINT32_MAX ? 8 : 4;
 	if (table->offset_size == 8)
 		size = take_number(table, 8);
-	limit(&table->rest, size);
+	byte_range__limit(&table->rest, size);
 	table->size = table->rest.end - table->rest.at;
 
 	u64 version = take_number(table, 2);
 
-	take(&table->rest, version >= 5 ? 2 : 0); /* the sizes of addresses and segments */
+	byte_range__take(&table->rest,
+			 version >= 5 ? 2 : 0); /* the sizes of addresses and segments */
 	size = take_number(table, table->offset_size);
 
 	struct byte_range program = table->rest;
 
-	take(&program, size);
-	limit(&table->rest, size);
+	byte_range__take(&program, size);
+	byte_range__limit(&table->rest, size);
 	table->address_step = take_number(table, 1);
-	take(&table->rest, version >= 4 ? 2 : 1); /* for VLIW; the first value of is_stmt */
+	byte_range__take(&table->rest,
+			 version >= 4 ? 2 : 1); /* for VLIW; the first value of is_stmt */
 	table->line_base = (int)(take_number(table, 1) ^ 0x80) - 0x80;
 	table->line_range = take_number(table, 1);
 	table->opcode_base = take_number(table, 1);
-	table->operand_counts = take(&table->rest, table->opcode_base - 1ULL);
+	table->operand_counts = byte_range__take(&table->rest, table->opcode_base - 1ULL);
 	if (version < 2 || version > 5 || !table->line_range || !table->operand_counts) {
 		table->rest.at = table->rest.end;
 		return 0;
@@ -194,12 +151,13 @@ int line_table__open(struct line_table *table, const struct line_sections *secti
 
 static void run_extended(struct line_table *table)
 {
-	u64 size = take_leb128(&table->rest, false), opcode = size ? take_number(table, 1) : 0;
+	u64 size = byte_range__leb128(&table->rest, false),
+	    opcode = size ? take_number(table, 1) : 0;
 
 	if (opcode == DW_LNE_set_address)
 		table->row.address = take_number(table, size - 1);
 	else if (size)
-		take(&table->rest, size - 1);
+		byte_range__take(&table->rest, size - 1);
 	table->row.ends_sequence = opcode == DW_LNE_end_sequence;
 }
 
@@ -227,13 +185,14 @@ bool line_table__next(struct line_table *table)
 		case DW_LNS_copy:
 			return true;
 		case DW_LNS_advance_pc:
-			row->address += take_leb128(&table->rest, false) * table->address_step;
+			row->address +=
+				byte_range__leb128(&table->rest, false) * table->address_step;
 			break;
 		case DW_LNS_advance_line:
-			row->line += take_leb128(&table->rest, true);
+			row->line += byte_range__leb128(&table->rest, true);
 			break;
 		case DW_LNS_set_file:
-			row->file = take_leb128(&table->rest, false);
+			row->file = byte_range__leb128(&table->rest, false);
 			break;
 		case DW_LNS_const_add_pc:
 			row->address +=
@@ -244,7 +203,7 @@ bool line_table__next(struct line_table *table)
 			break;
 		default:
 			for (u8 nr = table->operand_counts[opcode - 1]; nr; nr--)
-				take_leb128(&table->rest, false);
+				byte_range__leb128(&table->rest, false);
 		}
 	}
 	return false;

@@ -9,10 +9,7 @@
 
 #include "base/array.h"
 #include "base/outbuf.h"
-
-struct byte_range {
-	const u8 *at, *end;
-};
+#include "elf/byte_range.h"
 
 struct line_sections {
 	struct byte_range line, line_str, str;

@@ -26,8 +26,9 @@ static void check(const char *symbol, const char *expected)
 TEST(the_tiers_of_a_javascript_function_are_one)
 {
 	static const char *const tiers[] = {
-		"JS:~run /a.js:3:15", "JS:^run /a.js:3:15",	     "JS:+run /a.js:3:15",
-		"JS:*run /a.js:3:15", "LazyCompile:*run /a.js:3:15", "JS:*'run /a.js:3:15",
+		"JS:~run /a.js:3:15",  "JS:^run /a.js:3:15",	      "JS:+run /a.js:3:15",
+		"JS:*run /a.js:3:15",  "LazyCompile:*run /a.js:3:15", "JS:*'run /a.js:3:15",
+		"JS:o+run /a.js:3:15", "JS:o*run /a.js:3:15",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(tiers); i++)
