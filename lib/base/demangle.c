@@ -63,6 +63,25 @@ static bool finish_rust(struct outbuf *out, const char *symbol, size_t length)
 	return text && attempt(out, rust_demangle_callback, text, DMGL_NO_OPTS);
 }
 
+static bool attempt_cxx(struct outbuf *out, const char *symbol)
+{
+	/* libiberty's own limit refuses symbols over 1024 bytes, which templates do reach. */
+	return attempt(out, cplus_demangle_v3_callback, symbol, DMGL_NO_RECURSE_LIMIT);
+}
+
+/* C++23 marks an explicit "this" with an H, which older versions of libiberty do not know. */
+static bool attempt_explicit_this(struct outbuf *out, const char *symbol)
+{
+	char plain[MAX_MANGLED_LENGTH + 1], *end = plain;
+
+	for (const char *at = symbol; *at; at++) {
+		if (*at != 'H' || at < symbol + 3 || at[-1] != 'N' || !strchr("ZE", at[-2]))
+			*end++ = *at;
+	}
+	*end = 0;
+	return attempt_cxx(out, plain);
+}
+
 static bool try_demangle(struct outbuf *out, const char *symbol)
 {
 	size_t length = strlen(symbol);
@@ -71,10 +90,8 @@ static bool try_demangle(struct outbuf *out, const char *symbol)
 		return false;
 	if (finish_rust(out, symbol, length))
 		return true;
-	/* libiberty's own limit refuses symbols over 1024 bytes, which templates do reach. */
-	return symbol[0] == '_' &&
-	       (attempt(out, rust_demangle_callback, symbol, DMGL_NO_OPTS) ||
-		attempt(out, cplus_demangle_v3_callback, symbol, DMGL_NO_RECURSE_LIMIT));
+	return symbol[0] == '_' && (attempt(out, rust_demangle_callback, symbol, DMGL_NO_OPTS) ||
+				    attempt_cxx(out, symbol) || attempt_explicit_this(out, symbol));
 }
 
 /* "camlList__map_123", where "$2b" is the byte 0x2b. */
@@ -100,6 +117,14 @@ static size_t unversioned_length(const char *symbol)
 
 	return at > symbol && *at && (at[1] == '@' || ISUPPER(at[1])) ? (size_t)(at - symbol) :
 									strlen(symbol);
+}
+
+bool is_mangled(const char *name)
+{
+	if (name[0] == '$')
+		return name[1] == 's';
+	return name[0] == '_' && (name[1] == 'Z' || (name[1] == 'R' && ISUPPER(name[2])) ||
+				  (name[1] == 'D' && ISDIGIT(name[2])));
 }
 
 void demangle(struct outbuf *out, const char *symbol)

@@ -15,4 +15,7 @@
  */
 void demangle(struct outbuf *out, const char *symbol);
 
+/* Whether @name is still a symbol of C++, Rust, D or Swift. */
+bool is_mangled(const char *name);
+
 #endif

@@ -43,17 +43,30 @@ static void *allocate_section(size_t size)
 	return bytes;
 }
 
+/* Some versions of libdw read the raw data, and some the other. */
+static bool set_bytes(Elf_Scn *section, GElf_Shdr *header, struct byte_range bytes)
+{
+	Elf_Data *raw = elf_rawdata(section, NULL), *data = elf_getdata(section, NULL);
+
+	if (!raw || !data)
+		return false;
+	raw->d_buf = data->d_buf = (void *)bytes.at;
+	raw->d_size = data->d_size = header->sh_size = byte_range__size(bytes);
+	raw->d_type = data->d_type = ELF_T_BYTE;
+	return true;
+}
+
 /* Not elf_compress(): that takes twice as long, and knows zstd only from 0.189. */
 static int inflate_section(struct inflated *inflated, Elf *elf, Elf_Scn *section, GElf_Shdr *header)
 {
 	size_t skip = gelf_fsize(elf, ELF_T_CHDR, 1, EV_CURRENT);
-	Elf_Data *raw = elf_rawdata(section, NULL), *data = elf_getdata(section, NULL);
+	Elf_Data *raw = elf_rawdata(section, NULL);
 	GElf_Chdr packing;
 
-	if (!raw || !data || !gelf_getchdr(section, &packing) || !packing.ch_size)
+	if (!raw || !gelf_getchdr(section, &packing) || !packing.ch_size)
 		return -ENOENT;
 
-	void *bytes = array__reserve(inflated, 1) ? NULL : allocate_section(packing.ch_size);
+	u8 *bytes = array__reserve(inflated, 1) ? NULL : allocate_section(packing.ch_size);
 
 	if (!bytes)
 		return -ENOMEM;
@@ -63,12 +76,9 @@ static int inflate_section(struct inflated *inflated, Elf *elf, Elf_Scn *section
 	int err = unpack(packing.ch_type, (char *)raw->d_buf + skip, raw->d_size - skip, bytes,
 			 packing.ch_size);
 
-	if (err)
-		return err;
-	/* Some versions of libdw read the one, and some the other. */
-	raw->d_buf = data->d_buf = bytes;
-	raw->d_size = data->d_size = header->sh_size = packing.ch_size;
-	raw->d_type = data->d_type = ELF_T_BYTE;
+	if (err ||
+	    !set_bytes(section, header, (struct byte_range){ bytes, bytes + packing.ch_size }))
+		return err ?: -ENOENT;
 	header->sh_flags &= ~(u64)SHF_COMPRESSED;
 	return 0;
 }
@@ -93,7 +103,8 @@ static bool is_of_kind(const char *name, const char *kind)
 /* Some versions of libdw hand out a last string that has no end. */
 static bool is_open_ended(Elf_Scn *section, const char *name)
 {
-	if (strcmp(name, ".debug_str") != 0 && strcmp(name, ".debug_line_str") != 0)
+	if (strcmp(name, ".debug_str") != 0 && strcmp(name, ".debug_line_str") != 0 &&
+	    strcmp(name, ".debug_str.dwo") != 0)
 		return false;
 
 	Elf_Data *data = elf_getdata(section, NULL);
@@ -162,6 +173,29 @@ Elf_Scn *debug_sections__find(Elf *elf, const char *kind)
 			return section;
 	}
 	return NULL;
+}
+
+struct byte_range debug_sections__bytes(Elf *elf, const char *kind)
+{
+	Elf_Data *data = elf_getdata(debug_sections__find(elf, kind), NULL);
+
+	if (!data || !data->d_buf)
+		return (struct byte_range){};
+	return (struct byte_range){ data->d_buf, (const u8 *)data->d_buf + data->d_size };
+}
+
+void debug_sections__narrow(Elf *elf, const char *kind, u64 offset, u64 size)
+{
+	struct byte_range part = byte_range__from(debug_sections__bytes(elf, kind), offset);
+	Elf_Scn *section = debug_sections__find(elf, kind);
+	GElf_Shdr header;
+
+	byte_range__limit(&part, size);
+	if (!gelf_getshdr(section, &header) || !set_bytes(section, &header, part))
+		return;
+	if (!header.sh_size)
+		header.sh_name = 0;
+	gelf_update_shdr(section, &header);
 }
 
 bool debug_sections__has_link(Elf *elf)

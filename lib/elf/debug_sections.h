@@ -9,6 +9,7 @@
 #include <libelf.h>
 
 #include "base/array.h"
+#include "elf/byte_range.h"
 
 /* Memory that the sections point into. All zeros is none. */
 struct inflated {
@@ -28,6 +29,11 @@ int debug_sections__prepare(Elf *elf, const char *const *kinds, struct inflated 
  * dwarf_begin_elf().
  */
 Elf_Scn *debug_sections__find(Elf *elf, const char *kind);
+
+struct byte_range debug_sections__bytes(Elf *elf, const char *kind);
+
+/* Leaves libdw only a part of a prepared section. If that is nothing, not even its name. */
+void debug_sections__narrow(Elf *elf, const char *kind, u64 offset, u64 size);
 
 /* Whether libdw, given the file unprepared, might open another: a FIFO or a device too. */
 bool debug_sections__has_link(Elf *elf);

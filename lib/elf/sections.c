@@ -25,6 +25,22 @@ Elf_Scn *elf__find_section(Elf *elf, const char *name, GElf_Shdr *header)
 	return NULL;
 }
 
+bool elf__is_big_endian(Elf *elf)
+{
+	return elf_getident(elf, NULL)[EI_DATA] == ELFDATA2MSB;
+}
+
+bool elf__lacks_code(Elf *elf)
+{
+	GElf_Shdr header;
+
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+		if (!strcmp(elf__section_name(elf, section, &header), ".text"))
+			return header.sh_type == SHT_NOBITS;
+	}
+	return false;
+}
+
 bool elf__has_dwarf(Elf *elf)
 {
 	GElf_Shdr header;

@@ -48,3 +48,12 @@ u64 segments__address(const struct segments *segments, u64 offset)
 	}
 	return NO_ADDRESS;
 }
+
+u64 segments__offset(const struct segments *segments, u64 address)
+{
+	array__for_each(segment, segments) {
+		if (address - segment->address < segment->size)
+			return address - segment->address + segment->offset;
+	}
+	return NO_ADDRESS;
+}

@@ -28,4 +28,7 @@ int segments__read_path(struct segments *segments, const char *path);
 /* The address of a file offset, or NO_ADDRESS. */
 u64 segments__address(const struct segments *segments, u64 offset);
 
+/* The reverse. */
+u64 segments__offset(const struct segments *segments, u64 address);
+
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "fold/images.h"
 
+#include "elf/language.h"
 #include "input/perf_names.h"
 #include "perfdata/features.h"
 
@@ -13,6 +14,7 @@ struct code {
 	TABLE(u64) refused; /* the offsets whose CFI was */
 	u64 inode;
 	bool ambiguous;
+	bool is_go;
 	bool tried;
 	bool rewritten; /* so ->rules is asked no more */
 };
@@ -107,12 +109,18 @@ static int add_mapped(struct images *images, const struct sample_context *contex
 	/* That keeps apart the files that two containers have under one path. */
 	if (!error && !*ref.build_id && ref.path[0] == '/')
 		memcpy(build_id, file.build_id, sizeof(build_id));
+
+	bool is_go = elf__language(file.elf) == LANGUAGE_GO;
+	bool needs_perf = elf__has_unreadable_symbols(file.elf);
+
 	elf_file__close(&file);
-	if (error)
+	if (error || needs_perf)
 		return error == -ENOMEM ? error : 0;
 
 	int image = add(images, ref, map->start - map->offset);
 
+	if (image > 0)
+		images->code.at[image]->is_go = is_go;
 	if (image > 0 && map->inode) {
 		struct code *code = images->code.at[image];
 
@@ -261,6 +269,20 @@ const struct unwind_rule *images__unwind_rule(struct images *images, image_id im
 	    table__intern(&code->refused, &offset, sizeof(offset)) < 0)
 		return NULL;
 	return rule;
+}
+
+bool images__is_go(const struct images *images, image_id image)
+{
+	const struct code *code = code_of(images, image);
+
+	return code && code->is_go;
+}
+
+u64 images__skipped_caller(const struct images *images, image_id image, u64 leaf, u64 next)
+{
+	const struct code *code = code_of(images, image);
+
+	return unwind_table__skipped_caller(code->rewritten ? NULL : code->rules, leaf, next);
 }
 
 static void code__free(struct code *code)

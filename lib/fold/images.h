@@ -78,6 +78,11 @@ int images__was_refused(const struct images *images, image_id image, u64 offset)
 const struct unwind_rule *images__unwind_rule(struct images *images, image_id image, u64 offset,
 					      const struct unwind_arch *arch);
 
+bool images__is_go(const struct images *images, image_id image);
+
+/* As unwind_table__skipped_caller(), for an image that has been asked for a rule. */
+u64 images__skipped_caller(const struct images *images, image_id image, u64 leaf, u64 next);
+
 /* Safe on all zeros. */
 void images__exit(struct images *images);
 

@@ -22,6 +22,7 @@ int stacks__init(struct stacks *stacks, struct profile *profile, struct sites *s
 void stacks__exit(struct stacks *stacks)
 {
 	chain_cache__exit(&stacks->chains);
+	table__exit(&stacks->skipped);
 	array__exit(&stacks->frames);
 	for (int i = 0; i < NR_RECENT_PATHS; i++)
 		array__exit(&stacks->recent[i]);
@@ -57,6 +58,19 @@ static inline int push(struct stacks *stacks, const struct sample_context *conte
 		     array__push(&stacks->frames, sites__get(stacks->sites, site)->location) < 0))
 		return -ENOMEM;
 	return site;
+}
+
+/* *@location is 0 until it is first needed. Returns 0 or -ENOMEM. */
+static int push_marker(struct stacks *stacks, location_id *location, const char *name)
+{
+	if (!*location) {
+		int added = profile__named_location(stacks->profile, name, IMAGE_MARKER, false);
+
+		if (added < 0)
+			return added;
+		*location = added;
+	}
+	return array__push(&stacks->frames, *location) < 0 ? -ENOMEM : 0;
 }
 
 static bool in_kernel(const struct sample *sample)
@@ -185,6 +199,16 @@ static int read_branches(struct stacks *stacks, const struct sample_context *con
 	return sample->nr_branches >= stacks->lbr_depth ? FLAW_LBR_FULL : FLAW_NONE;
 }
 
+/* Moves the frame that was pushed last. */
+static void make_leaf_caller(struct stacks *stacks, const struct user_part *user)
+{
+	location_id *place = &stacks->frames.at[user->frame + 1];
+	location_id added = stacks->frames.at[stacks->frames.nr - 1];
+
+	memmove(place + 1, place, (stacks->frames.nr - user->frame - 2) * sizeof(*place));
+	*place = added;
+}
+
 /* Frame pointers skip the caller of a function that has not saved its link register. */
 static int add_leaf_caller(struct stacks *stacks, const struct callchain_param *callchain,
 			   const struct sample_context *context, const struct user_part *user)
@@ -207,12 +231,43 @@ static int add_leaf_caller(struct stacks *stacks, const struct callchain_param *
 		return 0;
 	if (push(stacks, context, caller, false, true) < 0)
 		return -ENOMEM;
+	make_leaf_caller(stacks, user);
+	return 0;
+}
 
-	location_id *place = &stacks->frames.at[user->frame + 1];
-	location_id added = stacks->frames.at[stacks->frames.nr - 1];
+/* Without a link register, Go's code can still tell that caller. */
+static int add_go_caller(struct stacks *stacks, const struct sample_context *context,
+			 const struct user_part *user)
+{
+	const struct location *locations = stacks->profile->locations.at;
+	struct skipped_caller key = { stacks->frames.at[user->frame],
+				      stacks->frames.at[user->frame + 1], 0 };
+	struct location leaf = locations[key.leaf], next = locations[key.next];
+	struct images *images = stacks->sites->images;
+	u32 nr_known = stacks->skipped.nr;
 
-	memmove(place + 1, place, (stacks->frames.nr - user->frame - 2) * sizeof(*place));
-	*place = added;
+	if (likely(!images__is_go(images, leaf.image)) || next.image != leaf.image ||
+	    !stacks->arch[0])
+		return 0;
+
+	int row = table__intern(&stacks->skipped, &key, offsetof(struct skipped_caller, offset));
+
+	if (row < 0 || !sites__unwind_rule(stacks->sites, user->site, stacks->arch[0]))
+		return -ENOMEM;
+	if (row == (int)nr_known)
+		stacks->skipped.at[row].offset =
+			images__skipped_caller(images, leaf.image, leaf.offset, next.offset);
+
+	u64 offset = stacks->skipped.at[row].offset;
+	u64 address = context->sample->chain[user->entry] - leaf.offset + offset;
+
+	if (offset == UNWIND_NOT_SKIPPED)
+		return 0;
+	if ((offset == UNWIND_NOT_KNOWN ?
+		     push_marker(stacks, &stacks->unknown_caller, "[unknown caller]") :
+		     push(stacks, context, address + 1, false, true)) < 0)
+		return -ENOMEM;
+	make_leaf_caller(stacks, user);
 	return 0;
 }
 
@@ -236,6 +291,9 @@ static int read_frames(struct stacks *stacks, const struct callchain_param *call
 	} else if (callchain->has_registers && has_user_frames) {
 		if (add_leaf_caller(stacks, callchain, context, &user))
 			return -ENOMEM;
+	} else if (callchain->method == METHOD_CHAIN && user.frame + 1 < stacks->frames.nr) {
+		if (add_go_caller(stacks, context, &user))
+			return -ENOMEM;
 	} else if (!sample->chain) {
 		flaw = FLAW_NO_CHAIN;
 	}
@@ -245,19 +303,6 @@ static int read_frames(struct stacks *stacks, const struct callchain_param *call
 	return flaw;
 }
 
-static int mark_truncated(struct stacks *stacks)
-{
-	if (!stacks->truncated) {
-		int location = profile__named_location(stacks->profile, "[truncated]", IMAGE_MARKER,
-						       false);
-
-		if (location < 0)
-			return location;
-		stacks->truncated = location;
-	}
-	return array__push(&stacks->frames, stacks->truncated) < 0 ? -ENOMEM : 0;
-}
-
 static __attribute__((noinline)) int read_stack(struct stacks *stacks,
 						const struct callchain_param *callchain,
 						const struct sample_context *context,
@@ -265,7 +310,8 @@ static __attribute__((noinline)) int read_stack(struct stacks *stacks,
 {
 	int found = read_frames(stacks, callchain, context);
 
-	if (found < 0 || (found >= FLAW_MAX_STACK && mark_truncated(stacks)))
+	if (found < 0 ||
+	    (found >= FLAW_MAX_STACK && push_marker(stacks, &stacks->truncated, "[truncated]")))
 		return -ENOMEM;
 	*flaw = found;
 

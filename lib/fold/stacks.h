@@ -42,12 +42,19 @@ struct step {
 	stack_id stack;
 };
 
+/* What frame pointers leave out between a leaf and the next frame. */
+struct skipped_caller {
+	location_id leaf, next;
+	u64 offset; /* not in the key */
+};
+
 struct stacks {
 	struct profile *profile;
 	struct sites *sites;
 	const struct unwind_arch *arch[2]; /* by whether the registers are 32-bit */
 	u32 lbr_depth;
-	location_id truncated;
+	location_id truncated, unknown_caller;
+	TABLE(struct skipped_caller) skipped;
 	struct chain_cache chains;
 	ARRAY(location_id) frames; /* of the sample at hand, innermost first */
 	/* A thread's next stack mostly begins like its last. */

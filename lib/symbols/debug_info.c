@@ -17,7 +17,7 @@ static void __attribute__((noreturn)) out_of_memory(void)
 	longjmp(*escape, 1);
 }
 
-static int begin(Elf *elf, Dwarf **dwarf)
+int dwarf__begin(Elf *elf, Dwarf **dwarf)
 {
 	if (*dwarf || !elf)
 		return 0;
@@ -29,19 +29,19 @@ static int begin(Elf *elf, Dwarf **dwarf)
 	return 0;
 }
 
-static int read_guarded(Dwarf *dwarf, int (*read)(Dwarf *dwarf, void *context), void *context)
+int dwarf__read(Dwarf *dwarf, int (*read)(Dwarf *dwarf, void *context), void *context)
 {
-	jmp_buf here;
+	jmp_buf here, *outer = escape;
 
 	escape = &here;
 	if (setjmp(here)) {
-		escape = NULL;
+		escape = outer;
 		return -ENOMEM;
 	}
 
 	int err = read(dwarf, context);
 
-	escape = NULL;
+	escape = outer;
 	return err;
 }
 
@@ -55,13 +55,14 @@ int debug_info__read(struct debug_info *info, int (*read)(Dwarf *dwarf, void *co
 		reader++;
 	reader->busy = true;
 
-	int err = begin(info->elf, &reader->dwarf) ?: begin(info->alt.elf, &reader->alt);
+	int err = dwarf__begin(info->elf, &reader->dwarf) ?:
+							    dwarf__begin(info->alt.elf, &reader->alt);
 
 	pthread_mutex_unlock(&info->lock);
 	if (!err) {
 		if (reader->alt)
 			dwarf_setalt(reader->dwarf, reader->alt);
-		err = read_guarded(reader->dwarf, read, context);
+		err = dwarf__read(reader->dwarf, read, context);
 	}
 	pthread_mutex_lock(&info->lock);
 	reader->busy = false;
@@ -237,22 +238,13 @@ static u64 lowest_code(Elf *elf)
 	return lowest;
 }
 
-static struct byte_range section_bytes(Elf *elf, const char *kind)
-{
-	Elf_Data *data = elf_getdata(debug_sections__find(elf, kind), NULL);
-
-	if (!data || !data->d_buf)
-		return (struct byte_range){};
-	return (struct byte_range){ data->d_buf, (const u8 *)data->d_buf + data->d_size };
-}
-
 static struct line_sections line_sections(Elf *elf)
 {
 	return (struct line_sections){
-		.line = section_bytes(elf, "line"),
-		.line_str = section_bytes(elf, "line_str"),
-		.str = section_bytes(elf, "str"),
-		.big_endian = elf_getident(elf, NULL)[EI_DATA] == ELFDATA2MSB,
+		.line = debug_sections__bytes(elf, "line"),
+		.line_str = debug_sections__bytes(elf, "line_str"),
+		.str = debug_sections__bytes(elf, "str"),
+		.big_endian = elf__is_big_endian(elf),
 	};
 }
 
@@ -284,6 +276,9 @@ int debug_info__init(struct debug_info *info, const struct elf_file *file,
 
 	*info = (struct debug_info){
 		.elf = file->elf,
+		.path = file->path,
+		.paths = paths,
+		.ref = ref,
 		.code_start = lowest_code(file->elf),
 		.lock = PTHREAD_MUTEX_INITIALIZER,
 	};
@@ -299,6 +294,8 @@ int debug_info__init(struct debug_info *info, const struct elf_file *file,
 		err = add_unlisted_units(info);
 	if (!err && info->ranges.nr) {
 		info->lines = line_sections(info->elf);
+		info->addresses = debug_sections__bytes(info->elf, "addr");
+		info->range_lists = debug_sections__bytes(info->elf, "ranges");
 		return 0;
 	}
 	debug_info__exit(info);

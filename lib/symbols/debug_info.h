@@ -23,10 +23,14 @@ struct unit_range {
 
 struct debug_info {
 	Elf *elf; /* the caller's; NULL if there is no usable DWARF */
+	const char *path; /* of that */
+	const struct search_paths *paths;
+	const struct image_ref *ref;
 	struct elf_file alt;
 	u64 code_start; /* ranges below it are of code that the linker discarded */
 	struct inflated inflated;
 	struct line_sections lines;
+	struct byte_range addresses, range_lists; /* what split units refer to */
 	ARRAY(struct unit_range) ranges; /* sorted and disjoint */
 	u64 ranges_left; /* each takes bytes of the file, unless units are made to share them */
 	bool all_units; /* ->ranges has the units that .debug_aranges leaves out, too */
@@ -35,8 +39,8 @@ struct debug_info {
 };
 
 /*
- * Inflates what is needed of @file, which must outlive @info. Returns 0, -ENOENT, -EFBIG if
- * that is too much, or -ENOMEM. debug_info__exit() is safe after each, and on all zeros.
+ * Inflates what is needed of @file. The arguments must outlive @info. Returns 0, -ENOENT, -EFBIG
+ * if that is too much, or -ENOMEM. debug_info__exit() is safe after each, and on all zeros.
  */
 int debug_info__init(struct debug_info *info, const struct elf_file *file,
 		     const struct search_paths *paths, const struct image_ref *ref, bool lines);
@@ -55,5 +59,11 @@ int debug_info__unit_size(struct debug_info *info, Dwarf_Off unit);
  */
 int debug_info__read(struct debug_info *info, int (*read)(Dwarf *dwarf, void *context),
 		     void *context);
+
+/* The same with a handle of the caller's, from dwarf__begin(). */
+int dwarf__read(Dwarf *dwarf, int (*read)(Dwarf *dwarf, void *context), void *context);
+
+/* Sets *@dwarf, unless that is done or @elf is NULL. Returns 0, -ENOENT or -ENOMEM. */
+int dwarf__begin(Elf *elf, Dwarf **dwarf);
 
 #endif

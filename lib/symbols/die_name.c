@@ -9,6 +9,21 @@
 #define MAX_REFERENCES 16
 #define MAX_SCOPES 64
 
+Dwarf_Word die__number(Dwarf_Die *die, unsigned int name, Dwarf_Word otherwise)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Word value;
+
+	return dwarf_formudata(dwarf_attr(die, name, &attribute), &value) ? otherwise : value;
+}
+
+const char *die__string(Dwarf_Die *die, unsigned int name)
+{
+	Dwarf_Attribute attribute;
+
+	return dwarf_formstring(dwarf_attr(die, name, &attribute));
+}
+
 static bool follow(Dwarf_Die *die, unsigned int reference)
 {
 	Dwarf_Attribute attribute;
@@ -118,8 +133,14 @@ static bool put_linkage_name(Dwarf_Die *function, struct outbuf *out)
 	/* In C it is an asm label, such as glibc's __GI_ aliases. */
 	if (!name || name[0] != '_' || (name[1] != 'Z' && name[1] != 'R'))
 		return false;
+
+	size_t start = out->length;
+
 	demangle(out, name);
-	return true;
+	if (!outbuf__string(out) || !is_mangled(out->data + start))
+		return true;
+	out->length = start;
+	return false;
 }
 
 static bool put_name_of_copy(struct die_namer *namer, Dwarf_Die *origin, struct outbuf *out)
@@ -143,7 +164,8 @@ static bool put_name_of_copy(struct die_namer *namer, Dwarf_Die *origin, struct 
 	else
 		symbol_table__name(namer->symbols, symbol, namer->quota, out);
 	/* The linker may have folded the copy into another function with the same code. */
-	if (!out->error && memmem(out->data + start, out->length - start, name, strcspn(name, "<")))
+	if (outbuf__string(out) && !is_mangled(out->data + start) &&
+	    memmem(out->data + start, out->length - start, name, strcspn(name, "<")))
 		return true;
 	out->length = start;
 	return false;

@@ -27,6 +27,10 @@ struct die_namer {
 	ARRAY(Dwarf_Die) children;
 };
 
+/* The value of the attribute @name. */
+Dwarf_Word die__number(Dwarf_Die *die, unsigned int name, Dwarf_Word otherwise);
+const char *die__string(Dwarf_Die *die, unsigned int name);
+
 /* Replaces @die by the DIE that declares it: the same for all copies of a function. */
 void die__to_origin(Dwarf_Die *die);
 

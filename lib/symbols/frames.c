@@ -2,6 +2,7 @@
 #include "symbols/frames.h"
 
 #include "base/demangle.h"
+#include "base/jit_name.h"
 
 /* The frame that a scope was inlined into, when @function is the outermost. */
 struct caller {
@@ -54,6 +55,22 @@ static int merge_function(struct merge *merge, string_id local)
 	return (int)merge->functions.at[local];
 }
 
+static int symbol_function(struct merge *merge, const char *symbol)
+{
+	struct jit_source source;
+
+	merge->text.length = 0;
+	/* Inlined frames and lines come from the DWARF that perf inject has made, if any. */
+	if (merge->profile->images.at[merge->image].kind == IMAGE_JIT)
+		jit_name__read(symbol, &merge->text, &source);
+	else
+		demangle(&merge->text, symbol);
+
+	const char *name = outbuf__string(&merge->text);
+
+	return name ? profile__function(merge->profile, name, merge->image, 0) : -ENOMEM;
+}
+
 static int hinted_function(struct merge *merge, string_id symbol)
 {
 	const char *name = string_pool__text(&merge->context->hinted_symbols, symbol);
@@ -64,13 +81,8 @@ static int hinted_function(struct merge *merge, string_id symbol)
 		return unnamed_function(merge);
 	if (known && profile->functions.at[known].image == merge->image)
 		return (int)known;
-	if (profile->images.at[merge->image].kind != IMAGE_JIT) {
-		merge->text.length = 0;
-		demangle(&merge->text, name);
-		name = outbuf__string(&merge->text);
-	}
 
-	int id = name ? profile__function(profile, name, merge->image, 0) : -ENOMEM;
+	int id = symbol_function(merge, name);
 
 	if (id >= 0)
 		merge->hinted.at[symbol] = id;
@@ -93,15 +105,18 @@ static int outer_function(struct merge *merge, const struct image_job *job, cons
 	string_id hint = merge->context->hints.at[hit->location].symbol;
 	const struct scope *scopes = merge->batch->scopes.at;
 	u32 scope = hit->scope;
+	const char *name = string_pool__text(&merge->batch->strings, hit->symbol);
+	const char *perfs = string_pool__text(&merge->context->hinted_symbols, hint);
 
-	/* perf makes the signatures in a JIT's own symbols readable. */
-	if (hint && job->trust_hints && (!hit->symbol || job->ref.kind == IMAGE_JIT))
+	if (hit->symbol && job->ref.kind == IMAGE_JIT)
+		return symbol_function(merge, name);
+	if (hint && (hit->symbol ? is_mangled(name) && !is_mangled(perfs) : job->trust_hints))
 		return hinted_function(merge, hint);
-	if (hit->symbol || !scope)
+	if (!scope || (hit->symbol && !is_mangled(name)))
 		return merge_function(merge, hit->symbol);
 	while (scopes[scope].outer)
 		scope = scopes[scope].outer;
-	return merge_function(merge, scopes[scope].name);
+	return merge_function(merge, scopes[scope].name ?: hit->symbol);
 }
 
 static int merge_hit(struct merge *merge, const struct image_job *job, const struct hit *hit)

@@ -71,6 +71,12 @@ static void try_path(struct search *search, const struct image_ref *ref)
 		search__try_roots(search, "%s", ref->path);
 }
 
+/* "perf buildid-cache -u" puts a debug file in the place of the code. */
+static int suits_as_code(const struct search *search UNUSED, Elf *elf)
+{
+	return elf__lacks_code(elf) ? -ENOENT : 0;
+}
+
 int image_file__open(struct elf_file *file, const struct search_paths *paths,
 		     const struct image_ref *ref)
 {
@@ -89,6 +95,7 @@ int image_file__open(struct elf_file *file, const struct search_paths *paths,
 		/* Another kernel's vDSO is not one that has changed. */
 		return search.result == -ESTALE ? -ENOENT : search.result;
 	}
+	search.suits = suits_as_code;
 	search__try_cache(&search, "elf");
 	/* With no id to tell a container's file from the host's, the process knows best. */
 	if (!has_id && ref->kind == IMAGE_USER)
@@ -96,6 +103,7 @@ int image_file__open(struct elf_file *file, const struct search_paths *paths,
 	try_path(&search, ref);
 	if (has_id && ref->kind == IMAGE_USER) {
 		try_process(&search, ref);
+		search__try_debug_dirs(&search);
 		search__try_debuginfod(&search, "executable");
 	}
 	return search.result;
@@ -106,19 +114,19 @@ struct debug_wanted {
 	GElf_Word crc; /* what identifies the file when no build id does */
 };
 
-static bool suits_as_debug_file(const struct search *search, Elf *elf)
+static int suits_as_debug_file(const struct search *search, Elf *elf)
 {
 	const struct debug_wanted *wanted = search->context;
 	size_t size = 0;
 
 	if (!elf__has_dwarf(elf) && !(wanted->symtab && elf__has_symtab(elf)))
-		return false;
+		return -ENOENT;
 	if (*search->build_id)
-		return true;
+		return 0;
 
 	const char *bytes = elf_rawfile(elf, &size);
 
-	return bytes && crc32_z(0, (const u8 *)bytes, size) == wanted->crc;
+	return bytes && crc32_z(0, (const u8 *)bytes, size) == wanted->crc ? 0 : -ENOENT;
 }
 
 static void try_debug_places(struct search *search, const struct image_ref *ref, const char *link)
@@ -128,6 +136,9 @@ static void try_debug_places(struct search *search, const struct image_ref *ref,
 	const char *slash = memrchr(path, '/', length);
 	int dir = slash ? (int)(slash - path) : 0;
 
+	search__try_debug_dirs(search);
+	if (link)
+		search__try_debug_dirs_for(search, link);
 	search__try_cache(search, "debug");
 	search__try_build_id(search);
 	if (!slash)
@@ -142,13 +153,14 @@ static void try_debug_places(struct search *search, const struct image_ref *ref,
 	if (!strncmp(path, "/usr/", 5))
 		search__try_roots(search, DEBUG_DIR "%.*s", length - 4, path + 4);
 	search__try_roots(search, "%.*s/.debug%.*s", dir, path, length - dir, slash);
-	/* The cache may hold a stripped copy of a file that is whole here. */
+	/* The cache may hold a stripped copy of a file that is whole here, or the reverse. */
 	search__try_roots(search, "%.*s", length, path);
+	search__try_cache(search, "elf");
 }
 
-static bool suits_with_dwarf(const struct search *search UNUSED, Elf *elf)
+static int suits_with_dwarf(const struct search *search UNUSED, Elf *elf)
 {
-	return elf__has_dwarf(elf);
+	return elf__has_dwarf(elf) ? 0 : -ENOENT;
 }
 
 int image_file__open_debug(struct elf_file *file, const struct search_paths *paths,
@@ -202,6 +214,7 @@ int image_file__open_alt(struct elf_file *file, const struct search_paths *paths
 	search__init(&search, file, paths, id, ref->pid);
 	if (!end || !*id)
 		return -ENOENT;
+	search__try_debug_dirs(&search);
 	search__try_build_id(&search);
 	if (name[0] == '/') {
 		search__try_roots(&search, "%s", name);

@@ -5,6 +5,7 @@
 
 #include "elf/elf_file.h"
 #include "profile/profile.h"
+#include "symbols/debug_dirs.h"
 
 /* Where to look. The strings are the caller's; NULL is "not given". */
 struct search_paths {
@@ -12,6 +13,7 @@ struct search_paths {
 	const char *buildid_dir; /* perf's cache, usually ~/.debug */
 	const char *vmlinux;
 	const char *kernel_release; /* of the recording */
+	struct debug_dirs debug_dirs;
 	bool same_machine; /* recorded under the running kernel, as far as can be told */
 };
 

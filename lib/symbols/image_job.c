@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "symbols/image_job.h"
 
+#include "symbols/go_names.h"
+
 /* A thread's first use of a file's DWARF has a cost, which so many bytes of units repay. */
 #define BATCH_SIZE (512 << 10)
 /* Past this, images wait for the end, and are then open only while they are read. */
@@ -86,6 +88,8 @@ static int name_hits(const struct image_job *job, struct hit_batch *batch, struc
 
 		if (!symbol)
 			continue;
+		if (job->image.info.elf && !hit->unit && !symbol->stub)
+			hit->state = LOCATION_NO_UNIT;
 		if (symbol != last) {
 			text.length = 0;
 			if (job->ref.kind == IMAGE_JIT)
@@ -163,6 +167,9 @@ static void run_batch(struct work *task)
 		part->error =
 			hit_batch__read_units(&part->batch, &job->image.info, &job->image.symbols,
 					      job->context->inlines, job->context->lines);
+	else if (!part->error && job->image.go.nr_functions)
+		part->error = hit_batch__read_go(&part->batch, &job->image.go,
+						 job->context->inlines, job->context->lines);
 	if (arrive(job))
 		finish(job);
 }

@@ -87,6 +87,7 @@ void search__try_kernel(struct search *search, const struct image_ref *ref)
 		try_vmlinux(search);
 	else
 		try_module(search, ref->path);
+	search__try_debug_dirs(search);
 	search__try_cache(search, "debug");
 	search__try_build_id(search);
 	search__try_debuginfod(search, "debuginfo");

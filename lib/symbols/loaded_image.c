@@ -2,6 +2,7 @@
 #include "symbols/loaded_image.h"
 
 #include "elf/sections.h"
+#include "symbols/go_names.h"
 #include "symbols/search.h"
 
 /* Takes the result of reading a part that we can do without. Returns 0 or -ENOMEM. */
@@ -12,20 +13,26 @@ static int optional(struct loaded_image *image, int err)
 	return err == -ENOMEM ? err : 0;
 }
 
-static int read_user_symbols(struct loaded_image *image)
+static int read_user_symbols(struct loaded_image *image, bool lacks_dwarf)
 {
-	if (!elf__has_symtab(image->debug.elf) && !elf__has_symtab(image->code.elf) &&
-	    optional(image, elf_file__open_mini(&image->mini, image->code.elf)))
+	bool stripped = !elf__has_symtab(image->debug.elf) && !elf__has_symtab(image->code.elf);
+
+	if (segments__read(&image->segments, image->code.elf) ||
+	    (stripped && optional(image, elf_file__open_mini(&image->mini, image->code.elf))))
 		return -ENOMEM;
+	if ((stripped || lacks_dwarf) &&
+	    go_table__init(&image->go, image->code.elf, &image->segments))
+		image->state = IMAGE_HAS_DEBUG_INFO;
 	if (symbol_table__add_file(&image->symbols, image->debug.elf) ||
 	    symbol_table__add_file(&image->symbols, image->mini.elf) ||
-	    symbol_table__add_file(&image->symbols, image->code.elf))
+	    symbol_table__add_file(&image->symbols, image->code.elf) ||
+	    (stripped && symbol_table__add_go(&image->symbols, &image->go)))
 		return -ENOMEM;
 	symbol_table__sort(&image->symbols);
 	if (symbol_table__add_stubs(&image->stubs, &image->symbols, image->code.elf))
 		return -ENOMEM;
 	symbol_table__sort(&image->stubs);
-	return segments__read(&image->segments, image->code.elf);
+	return 0;
 }
 
 /* Not from the symbol table, since on arm64 it is in no section of code. */
@@ -70,8 +77,14 @@ static int load(struct loaded_image *image, const struct search_paths *paths,
 	}
 
 	bool own_dwarf = elf__has_dwarf(image->code.elf);
+	GElf_Shdr link;
 
-	image->state = IMAGE_NO_DEBUG_INFO;
+	image->language = elf__language(image->code.elf);
+	image->state =
+		elf__find_section(image->code.elf, ".gnu_debuglink", &link) ||
+				elf__find_section(image->code.elf, ".gnu_debugaltlink", &link) ?
+			IMAGE_NO_DEBUG_FILE :
+			IMAGE_NO_DEBUG_INFO;
 	if ((!elf__has_symtab(image->code.elf) || (wants_dwarf && !own_dwarf)) &&
 	    optional(image, image_file__open_debug(&image->debug, paths, ref, &image->code)))
 		return -ENOMEM;
@@ -83,7 +96,7 @@ static int load(struct loaded_image *image, const struct search_paths *paths,
 	if (!wants_dwarf || !elf__has_dwarf(dwarf->elf))
 		dwarf = NULL;
 	err = ref->kind == IMAGE_KERNEL ? read_kernel_symbols(image, ref, dwarf) :
-					  read_user_symbols(image);
+					  read_user_symbols(image, wants_dwarf && !dwarf);
 	if (err || !dwarf)
 		return err;
 	err = debug_info__init(&image->info, dwarf, paths, ref, lines);
@@ -105,6 +118,7 @@ void loaded_image__exit(struct loaded_image *image)
 	symbol_table__exit(&image->symbols);
 	symbol_table__exit(&image->stubs);
 	array__exit(&image->segments);
+	image->go = (struct go_table){};
 	elf_file__close(&image->mini);
 	elf_file__close(&image->debug);
 	elf_file__close(&image->code);

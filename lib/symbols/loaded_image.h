@@ -3,7 +3,7 @@
 #ifndef FLAME_SYMBOLS_LOADED_IMAGE_H
 #define FLAME_SYMBOLS_LOADED_IMAGE_H
 
-#include "elf/segments.h"
+#include "elf/go_table.h"
 #include "symbols/debug_info.h"
 #include "symbols/symbol_table.h"
 #include "symbols/symbolizer.h"
@@ -11,14 +11,16 @@
 /* What could not be found is empty. Addresses are those that the file was linked at. */
 struct loaded_image {
 	enum image_state state;
+	enum language language;
 	struct elf_file code, debug, mini;
 	struct segments segments;
 	u64 kernel_text; /* the address of _text in vmlinux, or NO_ADDRESS */
 	struct symbol_table symbols, stubs;
 	struct debug_info info;
+	struct go_table go; /* read only where it stands in for symbols or DWARF */
 };
 
-/* Returns 0 or -ENOMEM. The exit is safe after either, keeps ->state, and may be repeated. */
+/* Returns 0 or -ENOMEM. The exit is safe after either, keeps the enums, and may be repeated. */
 int loaded_image__init(struct loaded_image *image, const struct search_paths *paths,
 		       const struct image_ref *ref, bool inlines, bool lines);
 void loaded_image__exit(struct loaded_image *image);

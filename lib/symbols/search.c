@@ -21,8 +21,8 @@ void search__init(struct search *search, struct elf_file *file, const struct sea
 	snprintf(search->build_id, sizeof(search->build_id), "%s", build_id);
 	if (has_symfs)
 		*root++ = paths->symfs;
-	/* With --symfs, only a build id can show that a file of this machine is right. */
-	if (has_symfs && !*build_id)
+	/* With --symfs, only a build id can show that our file is another machine's too. */
+	if (has_symfs && !*build_id && !paths->same_machine)
 		return;
 	*root++ = "";
 	if (paths->same_machine && pid > 0) {
@@ -31,11 +31,11 @@ void search__init(struct search *search, struct elf_file *file, const struct sea
 	}
 }
 
-static bool has_build_id(const struct elf_file *file, const char *wanted)
+static bool is_same_id(const char *id, const char *wanted)
 {
 	char actual[BUILD_ID_TEXT_SIZE];
 
-	memcpy(actual, file->build_id, sizeof(actual));
+	snprintf(actual, sizeof(actual), "%s", id);
 	if (!*actual || strlen(wanted) != PERF_BUILD_ID_DIGITS)
 		return !strcasecmp(actual, wanted);
 	for (size_t i = strlen(actual); i < PERF_BUILD_ID_DIGITS; i++)
@@ -50,13 +50,14 @@ void search__consider(struct search *search, int err)
 			search->result = err;
 		return;
 	}
-	if (*search->build_id && !has_build_id(search->file, search->build_id))
-		search->result = search->result == -EFBIG ? -EFBIG : -ESTALE;
-	else if (!search->suits || search->suits(search, search->file->elf))
-		search->result = 0;
-	else if (search->file->inflates_too_far)
-		search->result = -EFBIG;
-	if (search->result)
+	if (*search->build_id && !is_same_id(search->file->build_id, search->build_id))
+		err = search->result == -EFBIG ? -EFBIG : -ESTALE;
+	else if (search->suits)
+		err = search->suits(search, search->file->elf);
+	if (err == -ENOENT)
+		err = search->file->inflates_too_far ? -EFBIG : search->result;
+	search->result = err;
+	if (err)
 		elf_file__close(search->file);
 }
 
@@ -120,6 +121,25 @@ void search__try_cache(struct search *search, const char *name)
 {
 	try_cache_in(search, search->paths->buildid_dir, "", name);
 	try_cache_in(search, search->paths->symfs, "/.debug", name);
+}
+
+void search__try_debug_dirs(struct search *search)
+{
+	array__for_each(file, &search->paths->debug_dirs) {
+		if (*search->build_id && is_same_id(file->build_id, search->build_id))
+			search__try(search, "%s", file->path);
+	}
+}
+
+void search__try_debug_dirs_for(struct search *search, const char *suffix)
+{
+	array__for_each(file, &search->paths->debug_dirs) {
+		size_t length = search__is_over(search) ? 0 : strlen(file->path);
+
+		if (length >= strlen(suffix) &&
+		    !strcmp(file->path + length - strlen(suffix), suffix))
+			search__try(search, "%s", file->path);
+	}
 }
 
 void search__try_build_id(struct search *search)

@@ -12,8 +12,9 @@ struct search {
 	struct elf_file *file; /* receives the result */
 	const struct search_paths *paths;
 	char build_id[BUILD_ID_TEXT_SIZE]; /* what the file must have; empty for any */
-	bool (*suits)(const struct search *search, Elf *elf); /* a further test, or NULL */
-	const void *context; /* for ->suits */
+	/* A further test, or NULL. It returns as ->result. */
+	int (*suits)(const struct search *search, Elf *elf);
+	void *context; /* for ->suits */
 	const char *roots[4]; /* what stands for "/", in order; ends with NULL */
 	char process_root[32];
 	int result; /* as of image_file__open_debug() */
@@ -39,6 +40,10 @@ void search__try_roots(struct search *search, const char *format, ...) PRINTF(2,
 
 /* Tries the file @name of the build id's entry in perf's cache. */
 void search__try_cache(struct search *search, const char *name);
+
+/* Tries the files of --debug-dir that have the build id; or whose path ends with @suffix. */
+void search__try_debug_dirs(struct search *search);
+void search__try_debug_dirs_for(struct search *search, const char *suffix);
 
 /* Tries /usr/lib/debug/.build-id. */
 void search__try_build_id(struct search *search);

@@ -11,6 +11,7 @@
 struct symbolizer {
 	struct job_context context;
 	job_list jobs;
+	ARRAY(u8) states; /* by location */
 	struct image_job *expected[MAX_EXPECTED]; /* not yet added */
 	u32 nr_expected, nr_prefetched;
 };
@@ -40,6 +41,7 @@ void symbolizer__free(struct symbolizer *symbolizer)
 	array__for_each(job, &symbolizer->jobs)
 		image_job__free(*job);
 	array__exit(&symbolizer->jobs);
+	array__exit(&symbolizer->states);
 	for (u32 i = 0; i < symbolizer->nr_expected; i++)
 		image_job__free(symbolizer->expected[i]);
 	string_pool__exit(&symbolizer->context.hinted_symbols);
@@ -125,11 +127,26 @@ enum image_state symbolizer__image_state(const struct symbolizer *symbolizer, im
 	return job ? job->image.state : IMAGE_NOT_FOUND;
 }
 
+enum language symbolizer__language(const struct symbolizer *symbolizer, image_id image)
+{
+	const struct image_job *job = job_of(symbolizer, image);
+
+	return job ? job->image.language : LANGUAGE_OTHER;
+}
+
+enum location_state symbolizer__location_state(const struct symbolizer *symbolizer,
+					       location_id location)
+{
+	return location < symbolizer->states.nr ? symbolizer->states.at[location] :
+						  LOCATION_DESCRIBED;
+}
+
 int symbolizer__name(struct symbolizer *symbolizer, struct profile *profile)
 {
 	struct job_context *context = &symbolizer->context;
 
-	if (array__resize(&context->hints, profile->locations.nr))
+	if (array__resize(&context->hints, profile->locations.nr) ||
+	    array__resize(&symbolizer->states, profile->locations.nr))
 		return -ENOMEM;
 	for (location_id id = 1; id < profile->locations.nr; id++) {
 		const struct location *location = &profile->locations.at[id];
@@ -150,8 +167,11 @@ int symbolizer__name(struct symbolizer *symbolizer, struct profile *profile)
 	int err = frames__fill(profile, context, &symbolizer->jobs);
 
 	array__for_each(job, &symbolizer->jobs) {
-		if (*job)
-			image_job__clear(*job);
+		if (!*job)
+			continue;
+		array__for_each(hit, &(*job)->hits)
+			symbolizer->states.at[hit->location] = hit->state;
+		image_job__clear(*job);
 	}
 	return err;
 }

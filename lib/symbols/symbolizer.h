@@ -7,6 +7,7 @@
 #ifndef FLAME_SYMBOLS_SYMBOLIZER_H
 #define FLAME_SYMBOLS_SYMBOLIZER_H
 
+#include "elf/language.h"
 #include "symbols/image_file.h"
 
 struct symbolizer;
@@ -14,10 +15,18 @@ struct symbolizer;
 enum image_state {
 	IMAGE_HAS_DEBUG_INFO,
 	IMAGE_NO_DEBUG_INFO, /* the file was found, but no DWARF was read */
+	IMAGE_NO_DEBUG_FILE, /* the same, though it names a file that has it */
 	IMAGE_TOO_LARGE, /* some of its symbols or DWARF would inflate too far, or take too long */
 	IMAGE_NOT_FOUND,
 	IMAGE_CHANGED, /* the file at its path has another build id */
 	IMAGE_REWRITTEN, /* one of its files was written over while we had it open */
+};
+
+/* Of a location in an image that has debug info. */
+enum location_state {
+	LOCATION_DESCRIBED,
+	LOCATION_NO_UNIT, /* its own source file was built without */
+	LOCATION_NO_SPLIT_UNIT, /* its .dwo or .dwp file was not found */
 };
 
 /*
@@ -38,7 +47,7 @@ int symbolizer__add_image(struct symbolizer *symbolizer, image_id image,
 
 /*
  * What the caller knows of a location: the symbol that covers it, and how far
- * in. It names kernel and JIT code, and code whose file we cannot find. @symbol
+ * in. It names kernel code, and code whose file we cannot find. @symbol
  * is copied. Returns 0 or -ENOMEM.
  */
 int symbolizer__hint(struct symbolizer *symbolizer, location_id location, const char *symbol,
@@ -52,5 +61,8 @@ int symbolizer__name(struct symbolizer *symbolizer, struct profile *profile);
 
 /* Valid after symbolizer__name(). */
 enum image_state symbolizer__image_state(const struct symbolizer *symbolizer, image_id image);
+enum language symbolizer__language(const struct symbolizer *symbolizer, image_id image);
+enum location_state symbolizer__location_state(const struct symbolizer *symbolizer,
+					       location_id location);
 
 #endif

@@ -2,13 +2,11 @@
 #include "symbols/unit.h"
 
 #include <dwarf.h>
-#include <limits.h>
-#include <stdio.h>
 
-#include "elf/elf_file.h"
 #include "symbols/die_name.h"
+#include "symbols/split_unit.h"
+#include "symbols/symbolizer.h"
 
-#define MAX_DEPTH 1024
 #define RANGE_STEPS 16 /* of quota */
 
 struct level {
@@ -33,6 +31,7 @@ struct walk {
 	struct hit *hits, *end;
 	u32 nr_unplaced;
 	const char *directory;
+	struct split_unit split;
 	struct line_table table;
 	ARRAY(string_id) paths; /* of its files; 0 until needed */
 	ARRAY(Dwarf_Die) dies; /* of its scopes */
@@ -59,17 +58,17 @@ static int claim_hits(struct walk *walk, Dwarf_Die *die, u32 outer, bool note_co
 {
 	u32 scope = walk->batch->scopes.nr, nr = 0;
 	struct work_quota *quota = &walk->batch->quota;
-	Dwarf_Addr base, start, end;
+	struct range_cursor range = {};
 
-	for (ptrdiff_t at = 0; work_quota__spend(quota, RANGE_STEPS) &&
-			       (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;) {
-		if (start < walk->info->code_start)
+	while (work_quota__spend(quota, RANGE_STEPS) &&
+	       split_unit__next_range(&walk->split, die, &range)) {
+		if (range.start < walk->info->code_start || range.start == range.end)
 			continue;
-		if (note_copy && die_namer__add_copy(&walk->namer, die, start))
+		if (note_copy && die_namer__add_copy(&walk->namer, die, range.start))
 			return -ENOMEM;
 		note_copy = false;
-		for (struct hit *hit = first_hit_from(walk, start);
-		     hit < walk->end && hit->address < end; hit++) {
+		for (struct hit *hit = first_hit_from(walk, range.start);
+		     hit < walk->end && hit->address < range.end; hit++) {
 			work_quota__spend(quota, 1);
 			if (hit->scope == outer) {
 				hit->scope = scope;
@@ -134,7 +133,8 @@ static int walk_unit(struct walk *walk, Dwarf_Die *top, bool thorough)
 
 		if (scope == -ENOMEM)
 			return scope;
-		if (scope >= 0 && walk->levels.nr < MAX_DEPTH && !dwarf_child(&level.die, &child)) {
+		if (scope >= 0 && walk->levels.nr < MAX_INLINE_DEPTH &&
+		    !dwarf_child(&level.die, &child)) {
 			if (array__push(&walk->levels, level) < 0)
 				return -ENOMEM;
 			level = (struct level){ child, scope };
@@ -194,21 +194,6 @@ static int file_name(struct walk *walk, u64 file)
 	return (int)walk->paths.at[file];
 }
 
-static Dwarf_Word number_of(Dwarf_Die *die, unsigned int name, Dwarf_Word otherwise)
-{
-	Dwarf_Attribute attribute;
-	Dwarf_Word value;
-
-	return dwarf_formudata(dwarf_attr(die, name, &attribute), &value) ? otherwise : value;
-}
-
-static const char *string_of(Dwarf_Die *die, unsigned int name)
-{
-	Dwarf_Attribute attribute;
-
-	return dwarf_formstring(dwarf_attr(die, name, &attribute));
-}
-
 static int describe_scopes(struct walk *walk)
 {
 	struct scope *scope = walk->batch->scopes.at + walk->batch->scopes.nr - walk->dies.nr;
@@ -218,8 +203,8 @@ static int describe_scopes(struct walk *walk)
 		int name = function_name(walk, die), file = 0;
 
 		if (walk->lines && scope->outer) {
-			file = file_name(walk, number_of(die, DW_AT_call_file, UINT64_MAX));
-			scope->call_line = number_of(die, DW_AT_call_line, 0);
+			file = file_name(walk, die__number(die, DW_AT_call_file, UINT64_MAX));
+			scope->call_line = die__number(die, DW_AT_call_line, 0);
 		}
 		if (name < 0 || file < 0)
 			return -ENOMEM;
@@ -238,7 +223,7 @@ static int find_lines(struct walk *walk, Dwarf_Die *top)
 
 	walk->paths.nr = 0;
 	if (line_table__open(table, &walk->info->lines,
-			     number_of(top, DW_AT_stmt_list, UINT64_MAX)) ||
+			     die__number(top, DW_AT_stmt_list, UINT64_MAX)) ||
 	    array__resize(&walk->paths, table->files.nr))
 		return -ENOMEM;
 	work_quota__spend(quota, table->size);
@@ -261,47 +246,49 @@ static int find_lines(struct walk *walk, Dwarf_Die *top)
 	return 0;
 }
 
-/* Replaces a skeleton by its unit in the .dwo file. libdw opens that, with no care of its own. */
-static int to_split_unit(const struct walk *walk, Dwarf_Die *top)
+static int read_scopes(struct walk *walk, Dwarf_Die *top)
 {
-	const char *name = string_of(top, DW_AT_dwo_name) ?: string_of(top, DW_AT_GNU_dwo_name);
-	char path[PATH_MAX];
-	struct elf_file file;
-	Dwarf_Die split;
+	int err = walk_unit(walk, top, false);
 
-	if (!name || (name[0] != '/' && !walk->directory) ||
-	    snprintf(path, sizeof(path), "%s/%s", name[0] == '/' ? "" : walk->directory, name) >=
-		    (int)sizeof(path))
-		return 0;
+	if (!err && walk->nr_unplaced)
+		err = walk_unit(walk, top, true);
+	return err ?: describe_scopes(walk);
+}
 
-	int err = elf_file__open(&file, path);
-	bool usable = !err && !file.inflates_too_far && !debug_sections__has_link(file.elf);
-
-	walk->batch->too_large |= file.inflates_too_far;
-	if (usable)
-		work_quota__allow(&walk->batch->quota, file.status.st_size);
-	elf_file__close(&file);
-	if (usable && !dwarf_cu_info(top->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL) &&
-	    split.addr)
-		*top = split;
-	return err == -ENOMEM ? err : 0;
+/* Names are cached by the addresses of DIEs, which end with a split unit. */
+static void close_unit(struct walk *walk)
+{
+	die_namer__exit(&walk->namer);
+	table__exit(&walk->names);
+	split_unit__exit(&walk->split);
 }
 
 static int read_unit(struct walk *walk, Dwarf_Die *top)
 {
+	struct split_unit *split = &walk->split;
+	struct hit_batch *batch = walk->batch;
 	int err = 0;
 
 	walk->nr_unplaced = walk->end - walk->hits;
-	walk->directory = string_of(top, DW_AT_comp_dir);
+	walk->directory = die__string(top, DW_AT_comp_dir);
 	walk->dies.nr = 0;
 	if (walk->lines)
 		err = find_lines(walk, top);
 	if (err || !walk->inlines)
 		return err;
-	err = to_split_unit(walk, top) ?: walk_unit(walk, top, false);
-	if (!err && walk->nr_unplaced)
-		err = walk_unit(walk, top, true);
-	return err ?: describe_scopes(walk);
+	err = split_unit__init(split, walk->info, top);
+	if (err == -ENOMEM)
+		return err;
+	batch->too_large |= err == -EFBIG;
+	for (struct hit *hit = walk->hits; err == -ENOENT && hit < walk->end; hit++)
+		hit->state = LOCATION_NO_SPLIT_UNIT;
+	if (!split->dwarf)
+		return read_scopes(walk, top);
+	work_quota__allow(&batch->quota, byte_range__size(split->dies));
+	work_quota__spend(&batch->quota, split->inflated.size);
+	err = read_scopes(walk, &split->top);
+	close_unit(walk);
+	return err;
 }
 
 static int read_units(Dwarf *dwarf, void *context)
@@ -335,8 +322,7 @@ int hit_batch__read_units(struct hit_batch *batch, struct debug_info *info,
 	};
 	int err = array__resize(&batch->scopes, 1) ?: debug_info__read(info, read_units, &walk);
 
-	die_namer__exit(&walk.namer);
-	table__exit(&walk.names);
+	close_unit(&walk);
 	outbuf__exit(&walk.text);
 	line_table__exit(&walk.table);
 	array__exit(&walk.paths);

@@ -6,12 +6,15 @@
 #include "symbols/debug_info.h"
 #include "symbols/symbol_table.h"
 
+#define MAX_INLINE_DEPTH 1024
+
 /* A location that is to be resolved. */
 struct hit {
 	u64 address; /* as linked */
 	Dwarf_Off unit; /* 0 if none */
 	location_id location;
 	bool after_call; /* the address is one byte before a return address */
+	u8 state; /* an enum location_state */
 	string_id symbol; /* its name from the symbol table, or 0 */
 	u32 scope; /* the innermost one, or 0 */
 	string_id file;

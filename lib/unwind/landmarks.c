@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <gelf.h>
 
+#include "elf/language.h"
 #include "elf/sections.h"
 #include "unwind/landmarks.h"
 
@@ -16,8 +17,8 @@ static int add(struct landmarks *landmarks, enum landmark_kind kind, u64 start, 
 }
 
 /*
- * Go's linker marks these as outermost only where there is a link register. Those
- * from mcall on switch to the thread's own stack, and are the first frame there.
+ * For a Go too old for go_table.h. Its linker marks these as outermost only where there is a
+ * link register. Those from mcall on switch to the thread's own stack, and are its first frame.
  */
 static bool starts_go_stack(const char *name)
 {
@@ -44,7 +45,7 @@ static int add_go_functions(struct landmarks *landmarks, Elf *elf)
 	GElf_Sym symbol;
 	int err = 0;
 
-	if (!elf__find_section(elf, ".go.buildinfo", &header))
+	if (elf__language(elf) != LANGUAGE_GO)
 		return 0;
 
 	Elf_Data *symbols = elf_getdata(elf__find_section(elf, ".symtab", &header), NULL);

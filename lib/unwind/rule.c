@@ -130,6 +130,15 @@ void unwind_rule__set_frameless(struct unwind_rule *rule, const struct unwind_ar
 	classify(rule, arch);
 }
 
+void unwind_rule__set_link_at_bottom(struct unwind_rule *rule, const struct unwind_arch *arch,
+				     s32 size)
+{
+	rule->cfa_reg = arch->sp;
+	rule->cfa_offset = size;
+	save(rule, arch->pc, -size);
+	classify(rule, arch);
+}
+
 void unwind_rule__set_sigreturn(struct unwind_rule *rule, const struct unwind_arch *arch)
 {
 	rule->signal = true;
@@ -137,6 +146,25 @@ void unwind_rule__set_sigreturn(struct unwind_rule *rule, const struct unwind_ar
 	for (u32 reg = 0; reg < arch->nr_regs; reg++)
 		save(rule, reg, arch->signal_slot(reg));
 	classify(rule, arch);
+}
+
+#define X86_64_PC 16
+#define X86_64_FRAMELESS(pushed)                                                  \
+	{                                                                         \
+		.kind = RULE_PLAIN, .cfa_reg = 7, .cfa_offset = 8 + 8 * (pushed), \
+		.saves_pc = true, .pc_offset = -8, .offsets[X86_64_PC] = -8,      \
+		.saved = REG_BIT(X86_64_PC)                                       \
+	}
+
+/* Only that of x86-64 has an odd size: "sub $8, %rsp; call; add $8, %rsp; ret", after any endbr64.
+ */
+const struct unwind_rule *unwind_rule__for_python(u64 size, u64 offset)
+{
+	static const struct unwind_rule rules[] = { X86_64_FRAMELESS(0), X86_64_FRAMELESS(1) };
+
+	if (size != 11 && size != 15)
+		return NULL;
+	return &rules[offset >= size - 7 && offset < size - 1];
 }
 
 bool unwind_rule__is_refused(const struct unwind_rule *rule)

@@ -58,6 +58,10 @@ int unwind_rule__compile(struct unwind_rule *rule, const struct unwind_arch *arc
 void unwind_rule__set_frameless(struct unwind_rule *rule, const struct unwind_arch *arch,
 				u32 pushed);
 
+/* For a frame of @size bytes whose lowest word is the return address. */
+void unwind_rule__set_link_at_bottom(struct unwind_rule *rule, const struct unwind_arch *arch,
+				     s32 size);
+
 /* For the code that a signal handler returns to. */
 void unwind_rule__set_sigreturn(struct unwind_rule *rule, const struct unwind_arch *arch);
 

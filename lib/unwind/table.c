@@ -4,10 +4,11 @@
 
 #include "base/table.h"
 #include "elf/elf_file.h"
-#include "elf/segments.h"
+#include "elf/go_table.h"
+#include "unwind/cursor.h"
 #include "unwind/debug_frame.h"
+#include "unwind/go_caller.h"
 #include "unwind/landmarks.h"
-#include "unwind/rule.h"
 
 /* A large program has a few hundred distinct rules: shared, they stay in the CPU's cache. */
 struct shared_rule {
@@ -22,6 +23,7 @@ struct unwind_table {
 	size_t size;
 	struct segments segments;
 	struct landmarks landmarks;
+	struct go_table go;
 
 	Dwarf_CFI *eh_frame;
 	struct cfi_guard eh_guard;
@@ -59,6 +61,7 @@ struct unwind_table *unwind_table__new(const struct unwind_arch *arch, Elf *code
 		unwind_table__free(table);
 		return NULL;
 	}
+	go_table__init(&table->go, code, &table->segments);
 	return table;
 }
 
@@ -134,6 +137,28 @@ static int from_debug_frame(struct unwind_table *table, u64 offset UNUSED, u64 a
 					  from_cfi(table, frame->cfi, &frame->guard, address, rule);
 }
 
+/* Go saves the return address at the bottom of a frame, unless a call has pushed it. */
+static int from_go(struct unwind_table *table, u64 offset UNUSED, u64 address,
+		   struct unwind_rule *rule)
+{
+	struct go_function function;
+
+	if (!go_table__find(&table->go, address, &function))
+		return -ENOENT;
+
+	s32 size = go_table__frame_size(&table->go, &function, address);
+
+	if (function.starts_stack)
+		rule->kind = RULE_OUTERMOST;
+	else if (size < 0 || size > MAX_STACK_SIZE)
+		return -ENOENT;
+	else if (table->arch->lr && size)
+		unwind_rule__set_link_at_bottom(rule, table->arch, size);
+	else
+		unwind_rule__set_frameless(rule, table->arch, size / table->arch->word);
+	return 0;
+}
+
 /* lld describes no PLT, and GNU ld only x86's. */
 static int from_stub(struct unwind_table *table, u64 offset UNUSED, u64 address,
 		     struct unwind_rule *rule)
@@ -178,8 +203,8 @@ static int from_clone(struct unwind_table *table, u64 offset, u64 address, struc
 /* Returns 0 or -ENOMEM. */
 static int find_rule(struct unwind_table *table, u64 offset, u64 address, struct unwind_rule *rule)
 {
-	static typeof(from_stub) *const sources[] = { from_eh_frame, from_stub, from_debug_frame,
-						      from_clone };
+	static typeof(from_stub) *const sources[] = { from_go, from_eh_frame, from_stub,
+						      from_debug_frame, from_clone };
 	const struct unwind_arch *arch = table->arch;
 
 	if (landmarks__find(&table->landmarks, LANDMARK_OUTERMOST, address)) {
@@ -231,4 +256,17 @@ const struct unwind_rule *unwind_table__rule(struct unwind_table *table, u64 off
 		shared->rule = rule;
 	}
 	return shared->rule;
+}
+
+u64 unwind_table__skipped_caller(const struct unwind_table *table, u64 leaf, u64 next)
+{
+	if (!table || table->arch->elf_machine != EM_X86_64)
+		return UNWIND_NOT_SKIPPED;
+
+	u64 call = go_table__skipped_caller(&table->go, segments__address(&table->segments, leaf),
+					    segments__address(&table->segments, next));
+
+	return call == UNWIND_NOT_SKIPPED || call == UNWIND_NOT_KNOWN ?
+		       call :
+		       segments__offset(&table->segments, call);
 }

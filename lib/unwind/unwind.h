@@ -39,6 +39,22 @@ void unwind_table__free(struct unwind_table *table);
  */
 const struct unwind_rule *unwind_table__rule(struct unwind_table *table, u64 offset);
 
+/*
+ * Python has a trampoline of @size bytes for each function. The rule at @offset in it, or NULL
+ * if it is of the kind that keeps a frame pointer.
+ */
+const struct unwind_rule *unwind_rule__for_python(u64 size, u64 offset);
+
+#define UNWIND_NOT_SKIPPED 0
+#define UNWIND_NOT_KNOWN UINT64_MAX
+
+/*
+ * Frame pointers skip the caller of a leaf that makes no frame. In Go on x86-64 it is found from
+ * the code: it is what the next frame, whose call ends at the offset @next, has called. Returns
+ * the offset of the last byte of its own call, or else of its start; or one of the above. Slow.
+ */
+u64 unwind_table__skipped_caller(const struct unwind_table *table, u64 leaf, u64 next);
+
 /* Whether it follows frame pointers because the CFI there is past a limit, or malformed. */
 bool unwind_rule__is_refused(const struct unwind_rule *rule);
 

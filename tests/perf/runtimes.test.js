@@ -42,7 +42,7 @@ for (const [mode, flags] of Object.entries(MODES)) {
 		assertMost(
 			stacks,
 			/Hot.inner[^;]*$/,
-			/;long Hot.outer\(long\)_\[j\];long Hot.inner\(long\)_\[j\]$/,
+			/;Hot.outer_\[j\];Hot.inner_\[j\]$/,
 			0.7,
 		);
 	});

@@ -29,6 +29,13 @@ TEST(cxx_names_lose_their_parameters_and_nothing_else)
 	check("_Z3runi.constprop.0", "run");
 }
 
+TEST(an_explicit_this_is_read)
+{
+	check("_ZNH1S3getERKS_", "S::get");
+	check("_ZZ4mainENHUlT_iE_clIiEEiS_i", "main::{lambda(auto:1, int)#1}::operator()<int>");
+	check("_ZN5ENHOW3getEv", "ENHOW::get");
+}
+
 TEST(rust_names_lose_their_hash)
 {
 	static const char put[] = "<[u8; 4] as app::Codec>::put";
