@@ -79,6 +79,7 @@ const struct option_row option_rows[] = {
 	SAMPLES("off-cpu", NULL, FLAG, off_cpu, MAIN, "time spent waiting; --wall adds time spent running"),
 	SAMPLES("by", "comm|pid|tid|cpu|file|none", ROOTS, view.roots, STORED | MAIN, "root frames: comm, pid, tid, cpu, file, field:NAME, none"),
 	SAMPLES("wall", NULL, FLAG, wall, 0, "time spent running or waiting"),
+	SAMPLES("wakers", NULL, FLAG, wakers, 0, "--off-cpu, and who ended each sleep"),
 	SAMPLES("event", "NAME", TEXT, view.event, STORED, "the event to show"),
 	SAMPLES("weight", "period|samples|latency", TEXT, view.weight, STORED, "what makes a frame wide"),
 

@@ -60,7 +60,7 @@ struct options {
 	struct diff diff;
 	double fail_above; /* in percent; negative if not given */
 	u32 timeline; /* the budget */
-	bool off_cpu, wall;
+	bool off_cpu, wall, wakers;
 	bool mark_kernel, mark_jit;
 	bool quiet, help, version;
 	bool profile_only; /* for perf-flame to read: only the profile as it is, packed */

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "fold/engine.h"
 
+#include <sys/param.h>
+
 #include "fold/notices/notices.h"
 #include "perfdata/features.h"
 #include "profile/copy.h"
@@ -48,7 +50,7 @@ int engine__init(struct engine *engine, const struct engine_options *options,
 		.options = *options,
 		.session = session,
 		.sideband = sideband,
-		.times_waits = options->off_cpu || options->wall,
+		.times_waits = options->times_waits,
 		/* Samples that are decoded from a hardware trace come when the decoder gets to
 		   them. */
 		.can_follow = !options->unordered && !header->has_trace,
@@ -60,8 +62,11 @@ int engine__init(struct engine *engine, const struct engine_options *options,
 	machine__init(&engine->machine, &engine->profile, &engine->options.resolver);
 	labeller__init(&engine->labeller, &engine->profile, options->view, &engine->tally.stats);
 	losses__init(&engine->losses, &engine->tally.stats, header);
-	off_cpu__init(&engine->off_cpu, &engine->tally, header, options->wall);
-	evlist__init(&engine->evlist, &engine->tally, header, options->view, engine->times_waits);
+	evlist__init(&engine->evlist, &engine->tally, header, options->view, engine->times_waits,
+		     options->off_cpu.wakers);
+	if (off_cpu__init(&engine->off_cpu, &options->off_cpu, header, &engine->tally,
+			  &engine->machine, &engine->stacks))
+		return -ENOMEM;
 	return evlist__check_fields(&engine->evlist, error) ?: init_stacks(engine);
 }
 
@@ -108,6 +113,8 @@ static int advance(struct engine *engine, u64 time)
 	return more;
 }
 
+static int fold(struct engine *engine, struct evsel *evsel, const struct sample *sample);
+
 int engine__observe(struct engine *engine, const struct sample *sample)
 {
 	u64 time = sample->time == NO_TIME ? 0 : sample->time;
@@ -129,7 +136,7 @@ int engine__observe(struct engine *engine, const struct sample *sample)
 		engine->now = time;
 	engine->tally.stats.counts[COUNT_GUESTS_SEEN] += is_guest_mode(sample->cpumode);
 
-	const struct evsel *evsel = evlist__find(&engine->evlist, sample);
+	struct evsel *evsel = evlist__find(&engine->evlist, sample);
 
 	if (unlikely(!evsel))
 		return -ENOMEM;
@@ -137,7 +144,13 @@ int engine__observe(struct engine *engine, const struct sample *sample)
 		return 0;
 	if (sideband__has_switches(engine->sideband, time))
 		off_cpu__expect_records(&engine->off_cpu);
-	return off_cpu__observe(&engine->off_cpu, evsel, sample);
+
+	const struct resolver *resolver = &engine->options.resolver;
+	int early = off_cpu__observe(&engine->off_cpu, evsel, sample, engine->in_step);
+
+	if (early <= 0)
+		return early;
+	return resolver->is_filtered(resolver->state) ? 0 : fold(engine, evsel, sample);
 }
 
 static int weigh(struct engine *engine, struct evsel *evsel, const struct sample *sample,
@@ -171,14 +184,13 @@ static int expect_images(struct engine *engine)
 	return 0;
 }
 
-int engine__fold(struct engine *engine, const struct sample *sample)
+static int fold(struct engine *engine, struct evsel *evsel, const struct sample *sample)
 {
-	struct evsel *evsel = evlist__find(&engine->evlist, sample);
 	struct placed_sample placed = { .time = sample->time, .cpu = sample->cpu, .count = 1 };
 	struct fold_stats *stats = &engine->tally.stats;
 	struct sample_context context;
 
-	if (!evsel || machine__resolve(&engine->machine, sample, engine->in_step, &context))
+	if (machine__resolve(&engine->machine, sample, engine->in_step, &context))
 		return -ENOMEM;
 	if (unlikely(!engine->has_folded) && engine->options.unfiltered && expect_images(engine))
 		return -ENOMEM;
@@ -194,7 +206,8 @@ int engine__fold(struct engine *engine, const struct sample *sample)
 	placed.labels = labels;
 	stats->counts[COUNT_FOLDED]++;
 	stats->counts[COUNT_GUESTS_FOLDED] += is_guest_mode(sample->cpumode);
-	time_span__add(&stats->times, sample->time);
+	/* A wait may begin before --time. */
+	time_span__add(&stats->times, MAX(sample->time, engine->off_cpu.waits.ranges.at[0].from));
 
 	int taken =
 		engine->times_waits ? off_cpu__take(&engine->off_cpu, evsel, sample, &placed) : 0;
@@ -202,6 +215,18 @@ int engine__fold(struct engine *engine, const struct sample *sample)
 	if (taken)
 		return taken < 0 ? taken : 0;
 	return weigh(engine, evsel, sample, &placed);
+}
+
+int engine__fold(struct engine *engine, const struct sample *sample)
+{
+	struct evsel *evsel = evlist__find(&engine->evlist, sample);
+
+	if (unlikely(!evsel))
+		return -ENOMEM;
+
+	int admitted = engine->times_waits ? off_cpu__admits(&engine->off_cpu, evsel, sample) : 1;
+
+	return admitted > 0 ? fold(engine, evsel, sample) : admitted;
 }
 
 static int add_notices(struct engine *engine, const struct tally *tally, struct profile *profile)
@@ -248,7 +273,8 @@ static int complete(struct engine *engine, struct tally *tally, struct profile *
 		       tally__finish(tally)						       ?:
 		       symbolizer__name(engine->symbolizer, profile)			       ?:
 		       header__describe(&engine->session->header, profile, tally->stats.times) ?:
-		       add_notices(engine, tally, profile);
+		       add_notices(engine, tally, profile)				       ?:
+		       (engine->options.off_cpu.wakers ? wakers__finish(profile) : 0);
 }
 
 /* A JIT's map may name tomorrow what it does not name today. */
@@ -265,7 +291,7 @@ int engine__snapshot(struct engine *engine, struct profile *profile, struct erro
 	struct tally tally CLEANUP(tally__exit) = {};
 
 	/* The names go into our own profile, so that no later snapshot looks for them again. */
-	if (tally__flush(&engine->tally) ||
+	if (off_cpu__flush(&engine->off_cpu) || tally__flush(&engine->tally) ||
 	    symbolizer__name(engine->symbolizer, &engine->profile) ||
 	    profile__copy(profile, &engine->profile) ||
 	    tally__copy(&tally, profile, &engine->tally))
@@ -284,7 +310,7 @@ int engine__finish(struct engine *engine, const char *partial, struct profile *p
 		sideband__cancel(engine->sideband);
 		off_cpu__stop(&engine->off_cpu);
 	}
-	if (advance(engine, NO_TIME))
+	if (advance(engine, NO_TIME) || off_cpu__flush(&engine->off_cpu))
 		return -ENOMEM;
 
 	u64 end = partial ? 0 : sideband__times(engine->sideband).last;

@@ -17,7 +17,8 @@
 struct engine_options {
 	const struct view *view;
 	u32 timeline; /* the budget */
-	bool off_cpu, wall;
+	bool times_waits;
+	struct off_cpu_options off_cpu;
 	struct search_paths paths; /* the engine fills in what the recording says */
 	const char *kallsyms; /* the file that perf was given, or NULL */
 	bool unordered; /* perf does not sort the records by time */
@@ -52,7 +53,7 @@ struct engine {
 /* The flags for the side-band stream of an engine with these options. */
 static inline u32 engine_options__sideband(const struct engine_options *options)
 {
-	return options->off_cpu || options->wall ? SIDEBAND_SWITCHES : 0;
+	return options->times_waits ? SIDEBAND_SWITCHES : 0;
 }
 
 /* The header of @session is whole. engine__exit() is safe after a failure, and on all zeros. */

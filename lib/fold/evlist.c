@@ -52,7 +52,9 @@ static void find_fields(struct evlist *evlist, struct evsel *evsel)
 {
 	const struct view *view = evlist->view;
 	bool switches = evsel->kind == EVSEL_SCHED_SWITCH && evlist->times_waits;
-	bool needed = switches || weight_field(view);
+	bool wakes =
+		evlist->finds_wakers && perf_names__is_event(evsel->name, "sched:sched_waking");
+	bool needed = switches || wakes || weight_field(view);
 
 	for (u32 i = 0; i < view->nr_roots; i++)
 		needed |= !!root_field(&view->roots[i]);
@@ -74,14 +76,19 @@ static void find_fields(struct evlist *evlist, struct evsel *evsel)
 		evsel->prev_state = tracepoints__field(format, "prev_state", true);
 		evsel->next_pid = tracepoints__field(format, "next_pid", true);
 	}
+	if (wakes) {
+		evsel->woken_pid = tracepoints__field(format, "pid", true);
+		evsel->common_pid = tracepoints__field(format, "common_pid", true);
+		evsel->common_flags = tracepoints__field(format, "common_flags", true);
+		if (evsel->woken_pid && evsel->common_pid && evsel->common_flags)
+			evsel->kind = EVSEL_SCHED_WAKING;
+	}
 }
 
 void evlist__init(struct evlist *evlist, struct tally *tally, const struct header *header,
-		  const struct view *view, bool times_waits)
+		  const struct view *view, bool times_waits, bool finds_wakers)
 {
-	*evlist = (struct evlist){
-		.tally = tally, .header = header, .view = view, .times_waits = times_waits
-	};
+	*evlist = (struct evlist){ tally, header, view, times_waits, .finds_wakers = finds_wakers };
 	tracepoints__init(&evlist->tracepoints, header);
 }
 

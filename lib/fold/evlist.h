@@ -15,6 +15,7 @@ enum evsel_kind {
 	EVSEL_CLOCK,
 	EVSEL_CONTEXT_SWITCHES,
 	EVSEL_SCHED_SWITCH,
+	EVSEL_SCHED_WAKING, /* only for --wakers */
 	EVSEL_OFFCPU_TIME,
 };
 
@@ -35,6 +36,8 @@ struct evsel {
 	struct tep_format_field *root_fields[VIEW_MAX_ROOTS]; /* by the view's root */
 	/* Of sched_switch, for off-CPU time. */
 	struct tep_format_field *prev_pid, *prev_state, *next_pid;
+	/* Of sched_waking. */
+	struct tep_format_field *woken_pid, *common_pid, *common_flags;
 	bool has_events;
 	int events[NR_MEASURES]; /* -1 where the measure does not apply */
 };
@@ -48,7 +51,7 @@ struct evlist {
 	struct tally *tally;
 	const struct header *header;
 	const struct view *view;
-	bool times_waits;
+	bool times_waits, finds_wakers;
 	struct tracepoints tracepoints;
 	TABLE(struct known_evsel) known;
 	struct known_evsel last;
@@ -56,9 +59,9 @@ struct evlist {
 	struct arena arena;
 };
 
-/* The arguments stay the caller's. With @times_waits, sched_switch's fields are looked for. */
+/* The arguments stay the caller's. The last two have the scheduler's fields looked for. */
 void evlist__init(struct evlist *evlist, struct tally *tally, const struct header *header,
-		  const struct view *view, bool times_waits);
+		  const struct view *view, bool times_waits, bool finds_wakers);
 
 struct evsel *evlist__add(struct evlist *evlist, const struct sample *sample);
 

@@ -21,6 +21,8 @@ struct resolver {
 	struct resolved_address (*resolve)(void *state, u64 address);
 	/* The name of the sampled thread. */
 	const char *(*comm)(void *state);
+	/* Whether perf's options for threads, files and symbols leave the sample out. */
+	bool (*is_filtered)(void *state);
 	void *state;
 };
 

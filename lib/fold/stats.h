@@ -17,6 +17,8 @@ enum counter {
 	COUNT_NEGATIVE, /* samples whose --weight field is below zero */
 	COUNT_WAITS, /* that have ended */
 	COUNT_UNPAIRED, /* waits whose end was not recorded */
+	COUNT_UNKNOWN_WAKER, /* nanoseconds of sleep */
+	COUNT_MISSED_TICKS, /* nanoseconds that --wall has added to its samples */
 	NR_COUNTERS,
 };
 

@@ -40,19 +40,6 @@ int tally__event(struct tally *tally, const struct event_spec *spec)
 	return array__push(&tally->events, sums);
 }
 
-int tally__wait_stack(struct tally *tally, stack_id stack, bool preempted)
-{
-	int leaf = (int)tally->wait_leaves[preempted] ?:
-							profile__named_location(tally->profile,
-							preempted ? "[preempted]" : "[asleep]",
-										IMAGE_OFF_CPU, false);
-
-	if (leaf < 0)
-		return leaf;
-	tally->wait_leaves[preempted] = leaf;
-	return profile__stack(tally->profile, stack, leaf);
-}
-
 int tally__flush(struct tally *tally)
 {
 	struct profile *profile = tally->profile;

@@ -20,7 +20,6 @@ struct tally {
 	struct profile *profile;
 	ARRAY(struct event_tally) events; /* by the profile's event id */
 	struct fold_stats stats;
-	location_id wait_leaves[2]; /* by whether the thread was preempted; 0 until needed */
 
 	/* Samples wait here, so that their misses in the CPU's cache can overlap. */
 	struct total totals[TALLY_BATCH];
@@ -58,9 +57,6 @@ struct event_spec {
 
 /* Finds or adds an event of the profile. Returns its id or -ENOMEM. */
 int tally__event(struct tally *tally, const struct event_spec *spec);
-
-/* @stack with the leaf that tells how its thread waited. Returns its id or -ENOMEM. */
-int tally__wait_stack(struct tally *tally, stack_id stack, bool preempted);
 
 static inline void tally__count(struct tally *tally, enum counter counter, u64 more)
 {

@@ -260,6 +260,7 @@ int options__parse(struct options *options, enum options_user user, int argc, ch
 		return error__set(error, -EINVAL, "--fail-above needs a baseline: add --diff FILE");
 	if (options->diff.baselines.nr > MAX_RUNS)
 		return error__set(error, -EINVAL, "--diff may be given at most %d times", MAX_RUNS);
+	options->off_cpu |= options->wakers;
 	/* A comparison strips both its sides itself, before it matches them. */
 	if (options->diff.strip_hex && !options->diff.baselines.nr &&
 	    array__push(&options->filter.rename, STRIP_HEX_RULE) < 0)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "perfdata/header.h"
 
+#define ATTR_DEFER_CALLCHAIN 38
 #define ATTR_SAMPLE_ID_ALL 18
 
 /* The fields that decide where a record's time lies. */
@@ -51,6 +52,7 @@ int header__add_attr(struct header *header, struct bytes attr, struct bytes ids)
 	if ((added.sample_type ^ header->attrs.at[0].sample_type) & LAYOUT_BITS)
 		header->one_layout = false;
 	header->timed &= added.sample_id_all && added.sample_type & PERF_SAMPLE_TIME;
+	header->defers_chains |= attr_flag(attr, ATTR_DEFER_CALLCHAIN);
 	while (bytes__left(&ids) >= 8) {
 		struct sample_id id = { bytes__u64(&ids), index };
 

@@ -26,6 +26,7 @@ enum feature {
 	FEATURE_ARCH = 6,
 	FEATURE_CPUDESC = 8,
 	FEATURE_CMDLINE = 11,
+	FEATURE_SAMPLE_TIME = 21,
 	FEATURE_DIR_FORMAT = 24,
 	FEATURE_CPU_PMU_CAPS = 28,
 	FEATURE_CLOCK_DATA = 29,
@@ -54,6 +55,7 @@ struct header {
 	u64 kernel_text; /* the address of _text, or 0 */
 	bool pipe_format;
 	bool has_trace; /* of hardware, such as Intel PT */
+	bool defers_chains; /* to after their samples, as with --call-graph fp,defer */
 	bool timed; /* all records have times, so perf sorts them */
 	bool one_layout; /* all events keep a record's time in the same place */
 };

@@ -91,6 +91,9 @@ static int name_frame(struct naming *naming, const struct location *location,
 		outbuf__puts(out, "_[k]");
 	if (kind == IMAGE_JIT && (naming->flags & NAMING_MARK_JIT))
 		outbuf__puts(out, "_[j]");
+	if (function->flags & FUNCTION_WAKER && naming->flags & NAMING_MARK_KERNEL &&
+	    naming->flags & NAMING_MARK_JIT)
+		outbuf__puts(out, "_[w]");
 
 	int name = take_spelling(naming, false);
 

@@ -32,7 +32,7 @@ enum image_kind {
 	IMAGE_KERNEL,
 	IMAGE_JIT,
 	IMAGE_MARKER, /* no code: "[truncated]" */
-	IMAGE_OFF_CPU, /* no code: the leaves "[asleep]" and "[preempted]" */
+	IMAGE_OFF_CPU, /* no code: how a thread waited, such as "[asleep]", and its waker */
 	NR_IMAGE_KINDS,
 };
 
@@ -45,6 +45,7 @@ struct image {
 };
 
 #define FUNCTION_UNNAMED 1 /* no symbol: the name is "[file-name]" or "[unknown]" */
+#define FUNCTION_WAKER 2 /* above "[asleep]", in the stack that ended the sleep */
 
 struct function {
 	string_id name; /* demangled and whole */
@@ -64,6 +65,7 @@ struct frame {
 #define LOCATION_RETURN 1 /* the offset is one byte before a return address */
 /* In a kernel module, the flags from this bit up are the distance into the symbol, plus one. */
 #define LOCATION_DISTANCE_SHIFT 8
+#define LOCATION_THREAD 2 /* it names a waker, and the offset is that thread's id */
 
 struct location {
 	u64 offset; /* in the file; the address itself for the kernel, a JIT map and image 0 */

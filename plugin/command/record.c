@@ -78,7 +78,9 @@ static void advise(const struct recorder *recorder)
 
 	if (recorder->privileged || (probe->kernel && !geteuid()))
 		return;
-	if (recorder->foreign_pid)
+	if (recorder->options->wakers)
+		message("--wakers records a tracepoint on all CPUs. Add --root, or have kernel.perf_event_paranoid=-1 and the right to read /sys/kernel/tracing");
+	else if (recorder->foreign_pid)
 		message("process %d belongs to another user. Add --root", recorder->foreign_pid);
 	else if (recorder->options->command.all_cpus)
 		probe__advise(probe, "recording the whole system", PARANOIA_SYSTEM);
@@ -145,7 +147,8 @@ static bool is_possible(const struct recorder *recorder)
 	/* Switches happen in the kernel: perf would record no stack, and not complain. */
 	if (waits_count(options) && recorder__is_confined(recorder)) {
 		advise(recorder);
-		message("--off-cpu and --wall need the right to sample the kernel");
+		if (!options->wakers)
+			message("--off-cpu and --wall need the right to sample the kernel");
 		return false;
 	}
 	return true;

@@ -4,10 +4,12 @@
 #include <stdio.h>
 
 #include "command/perf.h"
+#include "fold/sched/family.h"
 
 /* Just off a round rate, so as not to sample in step with a timer. */
 #define DEFAULT_FREQUENCY "997"
 #define DWARF_STACKS "dwarf,32768"
+#define SWITCHES "context-switches/period=1"
 
 #if defined(__x86_64__) || defined(__i386__) || defined(__aarch64__) || defined(__riscv)
 #define CAN_UNWIND true
@@ -48,6 +50,23 @@ static void add_events(struct recorder *recorder, const char *const *events, siz
 	}
 }
 
+/* A waker may be anywhere, so the whole system is recorded, with a note of whose waits count. */
+static void add_wakers(struct recorder *recorder)
+{
+	const struct command_options *command = &recorder->options->command;
+	char *switches = recorder->switches;
+
+	if (command->all_cpus)
+		strcpy(switches, SWITCHES "/");
+	else
+		snprintf(switches, sizeof(recorder->switches), SWITCHES "," FAMILY_EVENT "%s/",
+			 command->selection.pids ?: FAMILY_LAUNCHED);
+	for (char *at = switches + strlen(SWITCHES) + 1; (at = strchr(at, ','));)
+		*at = '-';
+	child__add(&recorder->child, "-e", switches, "--switch-events", "-e",
+		   "sched:sched_waking/period=1/");
+}
+
 /* What the user has left open. */
 static void add_defaults(struct recorder *recorder)
 {
@@ -65,8 +84,10 @@ static void add_defaults(struct recorder *recorder)
 		if (!command->frequency)
 			child__add(child, "-F", DEFAULT_FREQUENCY);
 	}
-	if (waits_count(options))
-		child__add(child, "-e", "context-switches/period=1/", "--switch-events");
+	if (options->wakers)
+		add_wakers(recorder);
+	else if (waits_count(options))
+		child__add(child, "-e", SWITCHES "/", "--switch-events");
 	if (options->view.weight && !strcmp(options->view.weight, "latency"))
 		child__add(child, "--weight");
 	/* Watching for BPF programs delays perf's exit by up to a second. */
@@ -112,7 +133,7 @@ static void add_target(struct recorder *recorder)
 	const struct command_options *command = &recorder->options->command;
 	struct child *child = &recorder->child;
 
-	if (command->all_cpus)
+	if (command->all_cpus || (recorder->options->wakers && !command->perf_arguments))
 		child__add(child, "-a");
 	else if (command->selection.pids)
 		child__add(child, "-p", command->selection.pids);

@@ -35,6 +35,13 @@ static const char *comm(void *ctx)
 	return al && al->comm ? al->comm : "";
 }
 
+static bool is_filtered(void *ctx)
+{
+	const struct perf_dlfilter_al *al = perf_dlfilter_fns.resolve_ip(ctx);
+
+	return !al || al->filtered;
+}
+
 static struct sample convert(const struct perf_dlfilter_sample *sample, void *ctx)
 {
 	return (struct sample){
@@ -65,7 +72,7 @@ EXPORT int start(void **data UNUSED, void *ctx)
 	int argc;
 	char **argv = perf_dlfilter_fns.args(ctx, &argc);
 
-	run__start(argc, argv, (struct resolver){ resolve, comm, ctx });
+	run__start(argc, argv, (struct resolver){ resolve, comm, is_filtered, ctx });
 	return 0;
 }
 

@@ -10,6 +10,9 @@ enum meaning {
 	HARMLESS,
 	FILTER,
 	UNORDERED,
+	TIME,
+	RELATIVE_TIME,
+	CPU,
 	INPUT,
 	SYMFS,
 	VMLINUX,
@@ -36,12 +39,25 @@ static const struct perf_option {
 	{ "kallsyms", 0, true, KALLSYMS },
 	{ "fields", 'F', true, HARMLESS },
 	{ "force", 'f', false, HARMLESS },
-	{ "cpu", 'C', true, FILTER },
+	{ "cpu", 'C', true, CPU },
+	{ "time", 0, true, TIME },
+	{ "reltime", 0, false, RELATIVE_TIME },
 	{ "comms", 'c', true, FILTER },
 	{ "symbols", 'S', true, FILTER },
 	{ "show-round-events", 0, false, UNORDERED },
 	{ "dump-unsorted-raw-trace", 0, false, UNORDERED },
 };
+
+/* Newer perfs take DIR,LAYOUT. */
+static void read_symfs(struct perf_args *args, char *value)
+{
+	char *comma = strrchr(value, ',');
+
+	args->symfs = value;
+	args->flat_symfs = comma && !strcmp(comma, ",flat");
+	if (args->flat_symfs || (comma && !strcmp(comma, ",hierarchy")))
+		*comma = '\0';
+}
 
 static void apply(struct perf_args *args, const struct perf_option *option, const char *value)
 {
@@ -52,11 +68,21 @@ static void apply(struct perf_args *args, const struct perf_option *option, cons
 	case FILTER:
 		args->may_filter = true;
 		break;
+	case TIME:
+		args->time = value;
+		args->may_filter = true;
+		break;
+	case RELATIVE_TIME:
+		args->relative_time = true;
+		break;
+	case CPU:
+		args->chosen_cpus = args->may_filter = true;
+		break;
 	case INPUT:
 		args->input = value;
 		break;
 	case SYMFS:
-		args->symfs = value;
+		read_symfs(args, (char *)value);
 		break;
 	case VMLINUX:
 		args->vmlinux = value;
@@ -109,7 +135,7 @@ static void read_letters(struct perf_args *args, const char *word, struct bytes 
 	}
 }
 
-void perf_args__parse(struct perf_args *args, const char *text, size_t size)
+void perf_args__parse(struct perf_args *args, char *text, size_t size)
 {
 	struct bytes rest = { .at = text, .end = text + size };
 
@@ -142,11 +168,9 @@ int perf_args__read(struct perf_args *args)
 		close(fd);
 	}
 
-	const char *text = outbuf__string(&args->text);
-
-	if (!text)
+	if (!outbuf__string(&args->text))
 		return -ENOMEM;
-	perf_args__parse(args, text, args->text.length);
+	perf_args__parse(args, args->text.data, args->text.length);
 	return 0;
 }
 

@@ -85,7 +85,7 @@ static int write_result(int perf_status)
 	if (run.input.is_tapped && !run.nr_seen)
 		status = start_engine(&error);
 	status = status ?: engine__finish(&run.engine, partial, &profile, &error);
-	if (!status && run.nr_seen && !run.nr_folded && !partial)
+	if (!status && run.nr_seen && !run.nr_folded && !profile.totals.nr && !partial)
 		status = profile__noticef(
 			&profile, "selection", 0, 0, "",
 			"perf's filters (--pid, --comms, --time, that of guests) left out all %" PRIu64
@@ -142,8 +142,9 @@ static int open_input(struct resolver resolver, struct error *error)
 	run.engine_options = (struct engine_options){
 		.view = &options->view,
 		.timeline = options->timeline,
-		.off_cpu = options->off_cpu,
-		.wall = options->wall,
+		.times_waits = options->off_cpu || options->wall,
+		.off_cpu = { options->wall, options->wakers, args->time, args->relative_time,
+			     args->chosen_cpus },
 		/* perf sets the variable, after its config and --symfs. */
 		.paths = { .symfs = args->symfs,
 			   .buildid_dir = getenv("PERF_BUILDID_DIR"),

@@ -54,7 +54,8 @@ static void fold(struct session *session)
 	struct perf_event_attr attr = { .type = PERF_TYPE_SOFTWARE };
 	struct sample sample = { &attr, "cpu-clock", .pid = 7, .time = NO_TIME - 1,
 				 .cpumode = PERF_RECORD_MISC_USER };
-	struct engine_options options = { &(struct view){}, .wall = true,
+	struct engine_options options = { &(struct view){}, .times_waits = true,
+					  .off_cpu = { .wall = true, .wakers = true },
 					  .resolver = { resolve, comm } };
 	struct sideband sideband CLEANUP(sideband__exit) = {};
 	struct engine engine CLEANUP(engine__exit) = {};

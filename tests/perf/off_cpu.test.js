@@ -1,19 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// Off-CPU time, from each source. Synthetic recordings only.
+// Off-CPU time, from each source, in synthetic recordings. tests/guest has real ones.
 import assert from 'node:assert/strict';
 import { FOLDED, seeded, small, smallApp } from './fixtures.js';
-import { assertRefused, COMMAND, scenario } from './harness.js';
+import { assertNotice, assertRefused, COMMAND, scenario } from './harness.js';
+import { at, CONTEXT_SWITCHES, inMs, MS, SCHED_SWITCH } from './schedule.js';
 
-const MS = 1e6;
 const IDLE = 0;
-const at = (ms) => `time=${(1000 + ms) * MS}`;
-const inMs = (stacks) =>
-	Object.fromEntries(Object.entries(stacks).map(([stack, ns]) => [stack, ns / MS]));
-
-const SCHED_SWITCH =
-	'event name=sched:sched_switch sample=callchain fields=char16:prev_comm,s32:prev_pid,' +
-	's32:prev_prio,s64:prev_state,char16:next_comm,s32:next_pid,s32:next_prio';
-const CONTEXT_SWITCHES = 'event name=context-switches period=1 sample=callchain switches';
 
 /* Each source has its event, and the records for a thread that leaves a CPU and gets one. */
 const SOURCES = {
@@ -131,11 +123,23 @@ for (const [name, source] of Object.entries(SOURCES)) {
 		},
 	);
 
-	scenario(`${name}: --time takes the waits that begin in its range`, (box) => {
-		assert.deepEqual(offCpu(box, BUSY_DAY, { perfArgs: ['--time', '1.005,1.020'] }), {
-			'app;main;parse;[asleep]': 20,
-			'helper;main;draw;[preempted]': 3,
-		});
+	scenario(`${name}: --time cuts the waits at its edges`, (box) => {
+		const data = schedule(box, source, BUSY_DAY, `sample-times=${1000 * MS},${1100 * MS}`);
+		const [asleep, preempted, helper] = Object.keys(WAITS);
+		for (const [perfArgs, expected] of [
+			[['--time', '1.005,1.020'], { [asleep]: 10, [helper]: 3 }],
+			[['--time', '1.012,1.020'], { [asleep]: 8, [helper]: 2 }],
+			[['--time', '1.012,1.020', '--comms', 'helper'], { [helper]: 2 }],
+			[['--time', ',1.011 1.042,'], { [asleep]: 8, [preempted]: 3 }],
+			[['--time', '0.015,0.025', '--reltime'], { [asleep]: 10 }],
+			[['--time', '10%/3'], { [asleep]: 10 }],
+			[['--time', '41%-52%,0%-12%'], { [asleep]: 4, [preempted]: 4, [helper]: 1 }],
+		])
+			assert.deepEqual(
+				inMs(box.folded(data, ['--off-cpu'], { perfArgs })),
+				expected,
+				perfArgs.join(' '),
+			);
 	});
 
 	scenario(`${name}: a schedule at random`, (box) => {
@@ -345,4 +349,26 @@ scenario("perf's own off-CPU stacks are cut at 32 frames", (box) => {
 	const chain = app.chain(Array(32).fill('draw'));
 	const data = box.synth(`event name=offcpu-time sample=callchain\n${app.exec}\nsample chain=${chain}`);
 	assert.match(box.flameOk(data, [...FOLDED, '--off-cpu']).stdout, /^app;\[truncated\];draw;/);
+});
+
+scenario('--wall takes the time of missed ticks from the switches', (box) => {
+	const app = smallApp(box);
+	const run = (step) =>
+		box.flameOk(
+			box.synth(`
+      event name=cpu-clock period=${MS} sample=callchain
+      ${CONTEXT_SWITCHES}
+      ${app.exec}
+      switch ${at(0)}
+      sample chain=${app.chain('main;draw')} step=${step * MS} repeat=${1000 / step}
+      sample event=context-switches ${at(1000)} chain=${app.chain('main')}
+      switch out
+      switch ${at(1010)}`),
+			[...FOLDED, '--wall', '--no-inline'],
+		);
+	const [punctual, late] = [run(1), run(2)];
+	const drawn = ({ stdout }) => stdout.match(/draw (\d+)/)[1] / MS;
+	assert.deepEqual([drawn(punctual), punctual.stderr], [1000, '']);
+	assert.ok(drawn(late) >= 992 && drawn(late) <= 1000, late.stdout);
+	assertNotice(late, 49, /missed samples/);
 });

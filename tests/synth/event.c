@@ -102,6 +102,8 @@ void event__add(struct line *line)
 	attr->exclude_kernel = line__number(line, "exclude-kernel", 0);
 	attr->exclude_user = line__number(line, "exclude-user", 0);
 	attr->context_switch = line__number(line, "switches", 0);
+	/* Older headers do not name defer_callchain and defer_output, the first two of these. */
+	attr->__reserved_1 = line__number(line, "defer", 0) ? 3 : 0;
 	attr->sample_id_all = 1;
 	attr->mmap = attr->mmap2 = attr->comm = attr->task = event == synth.events;
 	attr->read_format = PERF_FORMAT_ID | (event->members ? PERF_FORMAT_GROUP : 0);

@@ -21,6 +21,7 @@ enum feature {
 	CMDLINE = 11,
 	EVENT_DESC = 12,
 	GROUP_DESC = 17,
+	SAMPLE_TIME = 21,
 	COMPRESSED = 27,
 	CLOCK_DATA = 29,
 	LAST_FEATURE = 32,
@@ -40,6 +41,7 @@ void file__describe(struct line *line)
 	synth.osrelease = copy(line__text(line, "osrelease", NULL)) ?: synth.osrelease;
 	synth.arch = copy(line__text(line, "arch", NULL)) ?: synth.arch;
 	synth.cmdline = copy(line__list(line, "cmdline")) ?: synth.cmdline;
+	synth.sample_times = copy(line__list(line, "sample-times")) ?: synth.sample_times;
 }
 
 void file__add_build_id(struct line *line)
@@ -122,6 +124,8 @@ static void make_features(void)
 	put_number(&features[NRCPUS], synth.cpus, 4);
 	put_command_line(&features[CMDLINE]);
 	put_events(&features[EVENT_DESC], &features[GROUP_DESC]);
+	for (char *list = synth.sample_times, *time; (time = list__next(&list));)
+		put_number(&features[SAMPLE_TIME], parse_number(time), 8);
 	if (synth.zstd) {
 		/* Version, type, level, ratio, and the most that one record inflates to. */
 		static const u32 values[] = { 0, 1, 1, 1, 1 << 19 };

@@ -4,6 +4,8 @@
 
 #include "synth.h"
 
+#define RECORD_CALLCHAIN_DEFERRED 22
+
 /* Writes @record as far as its @member of variable length. */
 #define put_until(out, record, member) \
 	outbuf__write(out, &(record), offsetof(typeof(record), member))
@@ -130,6 +132,21 @@ static void put_switch(struct draft *draft, struct line *line)
 	outbuf__write(&draft->bytes, &record, sizeof(record));
 }
 
+static void put_deferred(struct draft *draft, struct line *line)
+{
+	char *list = line__list(line, "chain"), *address;
+	u64 nr = !!list;
+
+	for (const char *at = list; at && *at; at++)
+		nr += *at == ',';
+	draft->misc = PERF_RECORD_MISC_USER;
+	put_zeros(&draft->bytes, sizeof(struct perf_event_header));
+	put_number(&draft->bytes, line__number(line, "cookie", 0), 8);
+	put_number(&draft->bytes, nr, 8);
+	while ((address = list__next(&list)))
+		put_number(&draft->bytes, parse_number(address), 8);
+}
+
 static const struct {
 	const char *command;
 	u32 type;
@@ -146,6 +163,7 @@ static const struct {
 	{ "throttle", PERF_RECORD_THROTTLE, put_throttle },
 	{ "unthrottle", PERF_RECORD_UNTHROTTLE, put_throttle },
 	{ "switch", PERF_RECORD_SWITCH, put_switch },
+	{ "deferred", RECORD_CALLCHAIN_DEFERRED, put_deferred },
 };
 
 static void put_sample_id(struct outbuf *out)

@@ -7,12 +7,14 @@
  *
  * First the description:
  *   header    pipe swapped zstd hostname= osrelease= arch= cmdline=LIST cpus= date=SECONDS
+ *             sample-times=FIRST,LAST
  *   build-id  path= id=HEX kernel
  *   event     name= type= config= period= freq= max-stack= exclude-kernel exclude-user switches
  *             sample=LIST   fields added to id,ip,tid,time,cpu,period: callchain read raw
  *                           branches lbr regs stack weight weight-struct; "-cpu" takes one away
  *             regs=MASK stack=SIZE   imply their fields and callchain
  *             counts-lost   PERF_FORMAT_LOST, as from Linux 6.0
+ *             defer         user chains come in "deferred" records, as from Linux 6.19
  *             members=N     leads a group with the N events that follow
  *             fields=TYPE:NAME,...   makes a tracepoint; TYPE is u8..s64, charN or string
  *             print=        its print format
@@ -29,11 +31,13 @@
  *   lost, lost-samples   count=
  *   throttle, unthrottle
  *   switch    out preempt; with other=PID (and other-tid=) it is CPU-wide
+ *   deferred  cookie= chain=LIST   the user addresses of the samples that end in defer,COOKIE
  *   round
  *   bytes     hex=   anything at all, as it is
- *   sample    chain=LIST    innermost first; k, u, hv and guest are the context markers
+ *   sample    chain=LIST    innermost first; k, u, defer, hv and guest are context markers
  *             ip= mode=MARKER   default: from the chain
  *             period= weight= read=LIST branches=FROM,TO,... .FIELD=VALUE
+ *             .common_flags= .common_pid=   default: 0 and the tid
  *             regs=LIST abi= stack=HEX stack-file=PATH
  *             repeat=N      with a round now and then. ADDRESS*N in the chain steps through N
  *                           addresses 0x100 apart, and several of them count like an odometer.
@@ -82,7 +86,7 @@ struct event {
 
 struct synth {
 	bool pipe, swapped, zstd, started;
-	char *hostname, *osrelease, *arch, *cmdline;
+	char *hostname, *osrelease, *arch, *cmdline, *sample_times;
 	u32 cpus;
 	u64 date;
 	struct outbuf build_ids;

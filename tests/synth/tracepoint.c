@@ -133,8 +133,9 @@ void tracepoint__put_raw(struct outbuf *out, struct line *line)
 	size_t start = out->length;
 
 	put_number(out, event->attr.config, 2);
-	put_zeros(out, 2);
-	put_number(out, synth.tid, 4);
+	put_number(out, line__number(line, ".common_flags", 0), 1);
+	put_zeros(out, 1);
+	put_number(out, line__number(line, ".common_pid", synth.tid), 4);
 	array__for_each(field, &event->fields) {
 		char key[128];
 

@@ -3,113 +3,92 @@
 
 #include <sys/param.h>
 
-#define RECORD_SWITCHES "-e context-switches/period=1/ --switch-events -g"
+#include "base/heap.h"
 
 /* Of sched_switch's prev_state. Higher bits only mark a preemption. */
 #define STATE_WAITING 0xff
 #define STATE_DEAD 0x30
 
-void off_cpu__init(struct off_cpu *off_cpu, struct tally *tally, const struct header *header,
-		   bool wall)
+/* Some 100 MB. A wait that outlasts so many steps has lost its stack. */
+#define MAX_HELD_STEPS 1000000
+
+int off_cpu__init(struct off_cpu *off_cpu, const struct off_cpu_options *options,
+		  const struct header *header, struct tally *tally, struct machine *machine,
+		  struct stacks *stacks)
 {
-	*off_cpu = (struct off_cpu){ .tally = tally, .header = header, .wall = wall, .event = -1 };
+	*off_cpu = (struct off_cpu){
+		.header = header,
+		.folds_early = options->time && !options->chosen_cpus,
+		.holds_steps = header->defers_chains,
+	};
+	waits__init(&off_cpu->waits, tally, options->wall, options->wakers);
+	wakers__init(&off_cpu->wakers, machine, stacks);
+	return family__init(&off_cpu->family, header) ?:
+		       time_ranges__parse(&off_cpu->waits.ranges, options->time,
+					  options->relative_time, header);
 }
 
 void off_cpu__exit(struct off_cpu *off_cpu)
 {
-	table__exit(&off_cpu->waiters);
+	waits__exit(&off_cpu->waits);
+	wakers__exit(&off_cpu->wakers);
+	family__exit(&off_cpu->family);
+	array__exit(&off_cpu->held);
 }
 
-static int add_time(struct off_cpu *off_cpu, const struct evsel *evsel,
-		    const struct placed_sample *sample, u64 nanoseconds)
+static bool is_earlier(const void *left, const void *right)
 {
-	/* Its rank is 0, so that the profile opens on it. */
-	struct event_spec spec = { off_cpu->wall ? "wall" : "off-cpu", MEASURE_PERIOD,
-				   UNIT_NANOSECONDS, .callchain = &evsel->callchain };
+	const struct held_step *a = left, *b = right;
 
-	if (off_cpu->event < 0)
-		off_cpu->event = tally__event(off_cpu->tally, &spec);
-	return off_cpu->event < 0 ? -ENOMEM :
-				    tally__add(off_cpu->tally, sample, off_cpu->event, nanoseconds);
+	return a->step.time != b->step.time ? a->step.time < b->step.time :
+					      a->sequence < b->sequence;
 }
 
-static int add_span(struct off_cpu *off_cpu, struct placed_sample sample, bool preempted, u64 start,
-		    u64 length)
+static int release(struct off_cpu *off_cpu, u32 nr_kept)
 {
-	int stack = tally__wait_stack(off_cpu->tally, sample.stack, preempted);
-
-	if (stack < 0)
-		return stack;
-	sample.stack = stack;
-	sample.time = start;
-	return add_time(off_cpu, off_cpu->evsel, &sample, length);
+	for (; off_cpu->held.nr > nr_kept; heap__pop(&off_cpu->held, is_earlier)) {
+		if (waits__step(&off_cpu->waits, &off_cpu->held.at[0].step))
+			return -ENOMEM;
+	}
+	return 0;
 }
 
-static int add_open_span(struct off_cpu *off_cpu, const struct waiter *waiter, u64 end)
+int off_cpu__flush(struct off_cpu *off_cpu)
 {
-	if (!waiter->has_sample)
-		return 0;
-	return add_span(off_cpu, waiter->sample, waiter->preempted, waiter->since,
-			end > waiter->since ? end - waiter->since : 0);
+	return release(off_cpu, 0);
 }
 
-static int close_span(struct off_cpu *off_cpu, struct waiter *waiter, u64 time)
+static int submit(struct off_cpu *off_cpu, const struct sched_step *step)
 {
-	int err = add_open_span(off_cpu, waiter, time);
+	if (likely(!off_cpu->holds_steps))
+		return waits__step(&off_cpu->waits, step);
 
-	waiter->has_sample = waiter->switched_out = waiter->preempted = false;
-	return err;
-}
+	struct held_step held = { *step, off_cpu->nr_held++ };
 
-static void drop_span(struct off_cpu *off_cpu, struct waiter *waiter)
-{
-	tally__count(off_cpu->tally, COUNT_UNPAIRED, waiter->has_sample);
-	waiter->has_sample = waiter->switched_out = waiter->preempted = false;
-}
-
-static struct waiter *find_waiter(struct off_cpu *off_cpu, s32 tid)
-{
-	int id = table__intern(&off_cpu->waiters, &(struct waiter){ .tid = tid }, sizeof(tid));
-
-	return id < 0 ? NULL : &off_cpu->waiters.at[id];
-}
-
-static int switch_in(struct off_cpu *off_cpu, struct waiter *waiter, u64 time)
-{
-	tally__count(off_cpu->tally, COUNT_WAITS, waiter->has_sample);
-	return close_span(off_cpu, waiter, time);
+	return heap__push(&off_cpu->held, &held, is_earlier) ?: release(off_cpu, MAX_HELD_STEPS);
 }
 
 int off_cpu__process_record(struct off_cpu *off_cpu, const struct record *record)
 {
-	bool is_switch = record__is_switch(record);
+	struct sched_step step = { .time = record->time, .tid = record->tid };
 
-	if (off_cpu->stopped || !record->time ||
-	    (!is_switch && record->type != PERF_RECORD_FORK && record->type != PERF_RECORD_EXIT))
-		return 0;
-
-	struct waiter *waiter =
-		find_waiter(off_cpu, is_switch ? record->tid : (s32)RECORD_U32(record, fork, tid));
-
-	if (!waiter)
+	if (family__process_record(&off_cpu->family, record))
 		return -ENOMEM;
-	if (record->type == PERF_RECORD_FORK) {
-		*waiter = (struct waiter){ .tid = waiter->tid };
+	if (off_cpu->stopped || !record->time)
+		return 0;
+	if (record__is_switch(record)) {
+		step.kind = record->misc & PERF_RECORD_MISC_SWITCH_OUT ? STEP_OUT : STEP_IN;
+		step.preempted = record->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT;
+	} else if (record->type == PERF_RECORD_FORK || record->type == PERF_RECORD_EXIT) {
+		step.kind = record->type == PERF_RECORD_FORK ? STEP_FORK : STEP_EXIT;
+		step.tid = (s32)RECORD_U32(record, fork, tid);
+	} else if (record->type == PERF_RECORD_LOST || record->type == PERF_RECORD_LOST_SAMPLES ||
+		   record->type == PERF_RECORD_THROTTLE) {
+		step.kind = STEP_LOSS;
+	} else {
 		return 0;
 	}
-	if (record->type == PERF_RECORD_EXIT) {
-		waiter->ended = true;
-		return close_span(off_cpu, waiter, record->time);
-	}
-	if (!(record->misc & PERF_RECORD_MISC_SWITCH_OUT))
-		return switch_in(off_cpu, waiter, record->time);
-	/* Out twice: the switch-in between was lost, and with it the first span's end. */
-	if (waiter->switched_out)
-		drop_span(off_cpu, waiter);
-	waiter->switched_out = true;
-	waiter->preempted |= !!(record->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT);
-	waiter->since = record->time;
-	return 0;
+	return submit(off_cpu, &step);
 }
 
 static bool gives_stacks(const struct off_cpu *off_cpu, const struct evsel *evsel)
@@ -124,22 +103,50 @@ static bool gives_stacks(const struct off_cpu *off_cpu, const struct evsel *evse
 	}
 }
 
-/* A thread that is sampled on a CPU is not waiting, so its switch-in is missing. */
-static int observe_running(struct off_cpu *off_cpu, const struct sample *sample)
+static bool is_folded_early(const struct off_cpu *off_cpu, const struct evsel *evsel)
 {
-	struct waiter *waiter = find_waiter(off_cpu, sample->tid);
+	return unlikely(off_cpu->folds_early) && evsel->kind != EVSEL_OFFCPU_TIME &&
+	       (off_cpu->evsel ? evsel == off_cpu->evsel : gives_stacks(off_cpu, evsel));
+}
 
-	if (!waiter)
+static int observe_clock(struct off_cpu *off_cpu, const struct evsel *evsel,
+			 const struct sample *sample)
+{
+	const struct perf_event_attr *attr = &evsel->callchain.attr;
+	struct sched_step step = { sample->time, STEP_RUNNING, sample->tid,
+				   .period = sample->period };
+
+	/* The idle task is one id for all CPUs. */
+	step.counts_all = evsel == (off_cpu->clock ?: evsel) && off_cpu->has_switch_records &&
+			  sample->tid > 0 && !attr->exclude_kernel && !attr->exclude_user;
+	return submit(off_cpu, &step);
+}
+
+static int observe_waking(struct off_cpu *off_cpu, const struct evsel *evsel,
+			  const struct sample *sample, bool in_step)
+{
+	struct sched_step step = { sample->time, STEP_WAKING,
+				   .tid = (s32)field__number(evsel->woken_pid, sample, NULL) };
+	s32 own_id = (s32)field__number(evsel->common_pid, sample, NULL);
+
+	off_cpu->saw_wakings = true;
+	/* A task at the end of its exit has no id for perf. */
+	off_cpu->foreign_ids |= own_id && sample->tid != -1 && sample->tid != own_id;
+	if (off_cpu->foreign_ids && off_cpu->has_switch_records)
+		return 0;
+
+	int wanted = off_cpu->holds_steps ? 1 : waits__is_open(&off_cpu->waits, step.tid);
+
+	if (wanted < 0 ||
+	    (wanted && wakers__read(&off_cpu->wakers, evsel, sample, in_step, &step.waker)))
 		return -ENOMEM;
-	if (waiter->has_sample && waiter->sampled_tid == sample->tid &&
-	    sample->time > waiter->since)
-		drop_span(off_cpu, waiter);
-	return 0;
+	return submit(off_cpu, &step);
 }
 
 int off_cpu__observe(struct off_cpu *off_cpu, const struct evsel *evsel,
-		     const struct sample *sample)
+		     const struct sample *sample, bool in_step)
 {
+	const time_ranges *ranges = &off_cpu->waits.ranges;
 	bool usable = gives_stacks(off_cpu, evsel);
 
 	off_cpu->saw_switches |= usable;
@@ -149,18 +156,29 @@ int off_cpu__observe(struct off_cpu *off_cpu, const struct evsel *evsel,
 		return 0;
 	off_cpu->last_sample = MAX(off_cpu->last_sample, sample->time);
 	if (evsel->kind == EVSEL_CLOCK)
-		return observe_running(off_cpu, sample);
-	if (!evsel->next_pid || off_cpu->has_switch_records)
-		return 0;
+		return observe_clock(off_cpu, evsel, sample);
+	if (evsel->kind == EVSEL_SCHED_WAKING)
+		return observe_waking(off_cpu, evsel, sample, in_step);
+	if (evsel->next_pid && !off_cpu->has_switch_records) {
+		s32 next = (s32)field__number(evsel->next_pid, sample, NULL);
 
-	struct waiter *next =
-		find_waiter(off_cpu, (s32)field__number(evsel->next_pid, sample, NULL));
-
-	return next ? switch_in(off_cpu, next, sample->time) : -ENOMEM;
+		if (submit(off_cpu, &(struct sched_step){ sample->time, STEP_IN, .tid = next }))
+			return -ENOMEM;
+	}
+	if (is_folded_early(off_cpu, evsel) && sample->time < ranges->at[ranges->nr - 1].to)
+		return family__has(&off_cpu->family, sample->pid);
+	return 0;
 }
 
-static int open_span(struct off_cpu *off_cpu, const struct evsel *evsel,
-		     const struct sample *sample, const struct placed_sample *placed)
+int off_cpu__admits(struct off_cpu *off_cpu, const struct evsel *evsel, const struct sample *sample)
+{
+	if (evsel->kind == EVSEL_SCHED_WAKING || is_folded_early(off_cpu, evsel))
+		return 0;
+	return family__has(&off_cpu->family, sample->pid);
+}
+
+static int take_stack(struct off_cpu *off_cpu, const struct evsel *evsel,
+		      const struct sample *sample, const struct placed_sample *placed)
 {
 	u64 state = evsel->prev_state ? field__number(evsel->prev_state, sample, NULL) : 0;
 
@@ -171,133 +189,42 @@ static int open_span(struct off_cpu *off_cpu, const struct evsel *evsel,
 	s32 tid = evsel->prev_pid && !off_cpu->has_switch_records ?
 			  (s32)field__number(evsel->prev_pid, sample, NULL) :
 			  0;
-	struct waiter *waiter = find_waiter(off_cpu, tid ?: sample->tid);
+	struct sched_step step = {
+		.time = sample->time,
+		.kind = STEP_STACK,
+		.tid = tid ?: sample->tid,
+		.sampled_tid = sample->tid,
+		.preempted = evsel->prev_state && !(state & STATE_WAITING),
+		.sample = *placed,
+	};
 
-	if (!waiter)
-		return -ENOMEM;
-	if (waiter->has_sample)
-		drop_span(off_cpu, waiter);
-	if (!waiter->switched_out)
-		waiter->since = sample->time;
-	waiter->preempted |= evsel->prev_state && !(state & STATE_WAITING);
-	waiter->has_sample = true;
-	waiter->sampled_tid = sample->tid;
-	waiter->sample = *placed;
-	return 0;
+	return submit(off_cpu, &step);
 }
 
 int off_cpu__take(struct off_cpu *off_cpu, const struct evsel *evsel, const struct sample *sample,
 		  const struct placed_sample *placed)
 {
-	if (!off_cpu->clock && off_cpu->wall && evsel->kind == EVSEL_CLOCK)
+	struct waits *waits = &off_cpu->waits;
+
+	if (!off_cpu->clock && waits->wall && evsel->kind == EVSEL_CLOCK)
 		off_cpu->clock = evsel;
 	if (!off_cpu->evsel && gives_stacks(off_cpu, evsel))
 		off_cpu->evsel = evsel;
-
-	if (evsel == off_cpu->clock)
-		return add_time(off_cpu, evsel, placed, sample->period) ?: 1;
-	if (evsel != off_cpu->evsel)
+	if (evsel != off_cpu->clock && evsel != off_cpu->evsel)
 		return 0;
+	waits->callchain = waits->callchain ?: &evsel->callchain;
+	if (evsel == off_cpu->clock) {
+		struct sched_step step = { sample->time, STEP_TICK, sample->tid,
+					   .period = sample->period, .sample = *placed };
+
+		return submit(off_cpu, &step) ?: 1;
+	}
 	if (evsel->kind != EVSEL_OFFCPU_TIME)
-		return open_span(off_cpu, evsel, sample, placed) ?: 1;
+		return take_stack(off_cpu, evsel, sample, placed) ?: 1;
 
-	/* With perf record --off-cpu, a sample ends a sleep and its period is the sleep's length.
-	 */
+	/* With perf record --off-cpu, a sample ends a sleep, and its period is the length. */
 	bool timed = is_real_time(sample->time) && sample->time > sample->period;
-	u64 start = timed ? sample->time - sample->period : 0;
 
-	return add_span(off_cpu, *placed, false, start, sample->period) ?: 1;
-}
-
-static int add_notices(const struct off_cpu *off_cpu, struct tally *tally)
-{
-	const struct perf_event_attr *attr = &off_cpu->evsel->callchain.attr;
-	const u64 *counts = tally->stats.counts;
-	struct profile *profile = tally->profile;
-
-	if (counts[COUNT_UNPAIRED] &&
-	    profile__notice(profile, "switches", counts[COUNT_UNPAIRED],
-			    counts[COUNT_UNPAIRED] + counts[COUNT_WAITS],
-			    "of the waits have no recorded end, and are not drawn",
-			    "Record with: perf record " RECORD_SWITCHES) < 0)
-		return -ENOMEM;
-	if (off_cpu->evsel->kind != EVSEL_OFFCPU_TIME && (attr->freq || attr->sample_period > 1) &&
-	    profile__notice(profile, "switches", 0, 0,
-			    "Not every context switch was sampled, so some waits are not drawn",
-			    "Record with: perf record " RECORD_SWITCHES) < 0)
-		return -ENOMEM;
-	return 0;
-}
-
-/*
- * Whether every thread is waiting, and the last record is the start of such a wait. Nothing
- * is recorded while all wait, so the recording may have gone on for long after @end.
- */
-static bool ends_in_silence(const struct off_cpu *off_cpu, u64 end)
-{
-	bool just_left = false;
-
-	array__for_each(waiter, &off_cpu->waiters) {
-		if (!waiter->ended && !waiter->switched_out)
-			return false;
-		just_left |= waiter->has_sample && !waiter->ended && waiter->since == end;
-	}
-	return just_left;
-}
-
-static bool recorded(const struct off_cpu *off_cpu, u64 config)
-{
-	array__for_each(event, &off_cpu->header->attrs) {
-		if (event->type == PERF_TYPE_SOFTWARE && event->config == config)
-			return true;
-	}
-	return false;
-}
-
-/* What the recording lacks, or NULL. The right events may well have no samples. */
-static const char *what_is_missing(const struct off_cpu *off_cpu, const u64 *counts)
-{
-	if (!off_cpu->saw_switches &&
-	    (off_cpu->saw_unusable || !recorded(off_cpu, PERF_COUNT_SW_CONTEXT_SWITCHES)))
-		return "samples of context switches, and their switch records";
-	if (!off_cpu->has_switch_records && counts[COUNT_UNPAIRED] > counts[COUNT_WAITS])
-		return "the switches back to each thread, which sched:sched_switch gives only with -a";
-	if (off_cpu->wall && !off_cpu->saw_clock && !recorded(off_cpu, PERF_COUNT_SW_CPU_CLOCK) &&
-	    !recorded(off_cpu, PERF_COUNT_SW_TASK_CLOCK))
-		return "samples of cpu-clock or task-clock too";
-	return NULL;
-}
-
-int off_cpu__notice_silence(const struct off_cpu *off_cpu, u64 end)
-{
-	if (!ends_in_silence(off_cpu, end ?: off_cpu->last_sample))
-		return 0;
-	return profile__noticef(
-		off_cpu->tally->profile, "switches", 0, 0,
-		"To have the whole of the last waits, record with -a",
-		"All threads were waiting when the records end, and the file does not say for how long after that");
-}
-
-int off_cpu__report(const struct off_cpu *off_cpu, struct tally *tally, u64 end,
-		    struct error *error)
-{
-	struct off_cpu into = *off_cpu;
-
-	into.tally = tally;
-	array__for_each(waiter, &off_cpu->waiters) {
-		if (!waiter->ended && add_open_span(&into, waiter, end ?: off_cpu->last_sample))
-			return -ENOMEM;
-	}
-
-	const char *missing = what_is_missing(off_cpu, tally->stats.counts);
-
-	if (missing)
-		return error__set(error, -ENODATA,
-				  "%s needs %s; record a file with: perf record %s" RECORD_SWITCHES,
-				  off_cpu->wall ? "--wall" : "--off-cpu", missing,
-				  off_cpu->wall ? "-e cpu-clock " : "");
-	if (into.event < 0)
-		return error__set(error, -ENODATA,
-				  "no samples to draw: no thread has a recorded wait");
-	return off_cpu->evsel ? add_notices(off_cpu, tally) : 0;
+	return waits__add_sleep(waits, placed, timed ? sample->time - sample->period : 0, sample->period) ?:
+		       1;
 }

@@ -46,7 +46,7 @@ static char *result(u64 seed, u32 timeline, u32 snapshot_every)
 	struct error error;
 
 	rig__init(&rig);
-	rig.options.wall = seed % 2;
+	rig.options.times_waits = rig.options.off_cpu.wall = seed % 2;
 	rig.options.timeline = timeline;
 	rig.program = seed % 3 ? "/missing/a" : "/tmp/perf-0.map";
 	play(&rig, seed, false, 0);
@@ -77,7 +77,7 @@ TEST(a_snapshot_holds_an_open_wait_up_to_the_last_sample)
 	struct error error;
 
 	rig__init(&rig);
-	rig.options.wall = true;
+	rig.options.times_waits = rig.options.off_cpu.wall = true;
 	rig__switch(&rig, 100, 7, true);
 	rig__switch(&rig, 900, 7, false);
 	rig__start(&rig);

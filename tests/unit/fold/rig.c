@@ -44,7 +44,7 @@ void rig__init(struct rig *rig)
 	*rig = (struct rig){
 		.view.no_inline = true,
 		.options = { &rig->view, TIMELINE_DEFAULT_BUDGET,
-			     .resolver = { resolve, comm, rig } },
+			     .resolver = { resolve, comm, .state = rig } },
 		.recording.fd = OUTBUF_MEMORY,
 		.clock = { .type = PERF_TYPE_SOFTWARE,
 			   .size = sizeof(rig->clock),

@@ -2,7 +2,7 @@
 #include "script/perf_args.h"
 #include "../test.h"
 
-#define PARSE(args, line) perf_args__parse(args, line, sizeof(line))
+#define PARSE(args, line) perf_args__parse(args, (char[]){ line }, sizeof(line))
 
 TEST(perfs_options_are_read_in_every_spelling)
 {
