@@ -50,6 +50,12 @@ static void add_events(struct recorder *recorder, const char *const *events, siz
 	}
 }
 
+/* perf's -F would thin out the wake-ups too, and a tracepoint takes no period of its own. */
+static bool has_own_rates(const struct options *options)
+{
+	return options->wakers && !options->command.perf_arguments && !options->command.events.nr;
+}
+
 /* A waker may be anywhere, so the whole system is recorded, with a note of whose waits count. */
 static void add_wakers(struct recorder *recorder)
 {
@@ -59,12 +65,11 @@ static void add_wakers(struct recorder *recorder)
 	if (command->all_cpus)
 		strcpy(switches, SWITCHES "/");
 	else
-		snprintf(switches, sizeof(recorder->switches), SWITCHES "," FAMILY_EVENT "%s/",
+		snprintf(switches, sizeof(recorder->switches), SWITCHES ",name=" FAMILY_EVENT "%s/",
 			 command->selection.pids ?: FAMILY_LAUNCHED);
 	for (char *at = switches + strlen(SWITCHES) + 1; (at = strchr(at, ','));)
 		*at = '-';
-	child__add(&recorder->child, "-e", switches, "--switch-events", "-e",
-		   "sched:sched_waking/period=1/");
+	child__add(&recorder->child, "-e", switches, "--switch-events", "-e", "sched:sched_waking");
 }
 
 /* What the user has left open. */
@@ -79,6 +84,11 @@ static void add_defaults(struct recorder *recorder)
 	/* An event that was asked for keeps perf's own rate: a tracepoint's is every hit. */
 	if (!command->events.nr && options->view.event && !waits_count(options)) {
 		add_events(recorder, &options->view.event, 1);
+	} else if (has_own_rates(options)) {
+		snprintf(recorder->clock, sizeof(recorder->clock), "cpu-clock/freq=%s/",
+			 command->frequency ?: DEFAULT_FREQUENCY);
+		if (options->wall)
+			child__add(child, "-e", recorder->clock);
 	} else if (!command->events.nr && (options->wall || !options->off_cpu)) {
 		add_events(recorder, (const char *[]){ default_event(recorder) }, 1);
 		if (!command->frequency)
@@ -160,7 +170,7 @@ void recorder__build(struct recorder *recorder)
 	else
 		add_defaults(recorder);
 	add_events(recorder, command->events.at, command->events.nr);
-	if (command->frequency)
+	if (command->frequency && !has_own_rates(options))
 		child__add(child, "-F", command->frequency);
 	if (command->compression) {
 		snprintf(recorder->compression, sizeof(recorder->compression), "-z%s",

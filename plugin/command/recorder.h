@@ -19,7 +19,7 @@ struct recorder {
 	/* Filled by recorder__build(). */
 	struct child child;
 	const char *path; /* of the recording */
-	char compression[32], buffer_size[16], duration[32], switches[4096];
+	char compression[32], buffer_size[16], duration[32], clock[64], switches[4096];
 };
 
 static inline bool waits_count(const struct options *options)

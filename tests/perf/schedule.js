@@ -26,7 +26,7 @@ const KERNEL = [
  * where what is "runs", "ticks USER", "sleeps USER KERNEL", "yields USER KERNEL", "loses", "round",
  * "forks PID" or "wakes USER KERNEL PID [WORD]". USER and KERNEL are stacks.
  */
-export function schedule(box, steps, { source = SOURCES[0], header = '' } = {}) {
+export function schedule(box, steps, { source = SOURCES[0], header = '', name = 'context-switches' } = {}) {
 	const app = box.image('app', ['main', 'consume', 'read', 'produce', 'write']);
 	const kernel = box.kernel(KERNEL);
 	const traced = source === 'sched_switch';
@@ -51,7 +51,7 @@ export function schedule(box, steps, { source = SOURCES[0], header = '' } = {}) 
 	});
 	return box.synth(`
     header ${header}
-    ${traced ? SCHED_SWITCH : CONTEXT_SWITCHES}
+    ${traced ? SCHED_SWITCH : `${CONTEXT_SWITCHES.replace('context-switches', name)} type=1 config=3`}
     ${SCHED_WAKING}
     event name=cpu-clock period=${MS} sample=callchain
     ${kernel.mmap}

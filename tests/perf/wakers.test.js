@@ -163,8 +163,8 @@ scenario('only the family that perf flame has named is drawn', (box) => {
 		['program', ['app-100', 'app-300']],
 		['200-999', ['producer-200', 'producer-400']],
 	]) {
-		const header = `cmdline=perf,record,context-switches/period=1%2cname=switches-of-${whom}/`;
-		const { stacks } = draw(box, schedule(box, steps, { header }), ['--by', 'pid']);
+		const data = schedule(box, steps, { name: `switches-of-${whom}` });
+		const { stacks } = draw(box, data, ['--by', 'pid']);
 		assert.deepEqual(Object.keys(stacks).map((stack) => stack.split(';')[0]), expected);
 		assert.equal(total(stacks), 2);
 	}

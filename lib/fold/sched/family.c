@@ -16,20 +16,18 @@ static int set_member(struct family *family, s32 pid, bool is_member)
 
 int family__init(struct family *family, const struct header *header)
 {
-	struct bytes words = header->features[FEATURE_CMDLINE];
-	char *at = NULL;
+	struct bytes events = header->features[FEATURE_EVENT_DESC];
+	size_t length = strlen(FAMILY_EVENT);
 
 	*family = (struct family){};
-	for (u32 nr = bytes__u32(&words); nr && !at && !words.failed; nr--) {
-		const char *word = bytes__sized_string(&words);
-
-		if (!strcmp(word, "--"))
-			break;
-		at = strstr(word, FAMILY_EVENT);
-	}
-	if (!at)
+	events.at =
+		events.at ? memmem(events.at, bytes__left(&events), FAMILY_EVENT, length) : NULL;
+	if (!events.at)
 		return 0;
-	at += strlen(FAMILY_EVENT);
+	events.at += length;
+
+	char *at = (char *)bytes__string(&events);
+
 	family->is_chosen = true;
 	family->awaits_launch = !strncmp(at, FAMILY_LAUNCHED, strlen(FAMILY_LAUNCHED));
 	for (s32 pid; (pid = (s32)strtol(at, &at, 10)); at += *at == '-') {

@@ -10,7 +10,7 @@
 #include "perfdata/header.h"
 
 /* FAMILY_LAUNCHED follows it, or process ids with a '-' between them. */
-#define FAMILY_EVENT "name=switches-of-"
+#define FAMILY_EVENT "switches-of-"
 #define FAMILY_LAUNCHED "program"
 
 struct relative {

@@ -82,8 +82,7 @@ int off_cpu__process_record(struct off_cpu *off_cpu, const struct record *record
 	} else if (record->type == PERF_RECORD_FORK || record->type == PERF_RECORD_EXIT) {
 		step.kind = record->type == PERF_RECORD_FORK ? STEP_FORK : STEP_EXIT;
 		step.tid = (s32)RECORD_U32(record, fork, tid);
-	} else if (record->type == PERF_RECORD_LOST || record->type == PERF_RECORD_LOST_SAMPLES ||
-		   record->type == PERF_RECORD_THROTTLE) {
+	} else if (record->type == PERF_RECORD_LOST || record->type == PERF_RECORD_LOST_SAMPLES) {
 		step.kind = STEP_LOSS;
 	} else {
 		return 0;
