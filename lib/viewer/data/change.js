@@ -23,10 +23,12 @@ export function splitSides(profile) {
 	const { count, weight, labels } = profile.totals;
 	const sides = Array.from(profile.labels.key, (_, set) => labelValue(profile, set, 'side'));
 	if (!sides.some(Boolean)) return { count, weight, before: null };
+	// Several baselines are stored as their sum, and stand for their mean.
+	const runs = Math.max(1, Number(profile.facts.get('baseline-runs')) || 1);
 	/** @param {Float64Array} column @param {boolean} isBefore */
 	const only = (column, isBefore) =>
 		column.map((value, total) =>
-			(sides[labels[total]] === 'before') === isBefore ? value : 0,
+			(sides[labels[total]] === 'before') === isBefore ? value / (isBefore ? runs : 1) : 0,
 		);
 	const before = { count: only(count, true), weight: only(weight, true) };
 	return { count: only(count, false), weight: only(weight, false), before };

@@ -7,6 +7,13 @@ export function formatCount(count, decimals = 2) {
 	return whole.replace(/\B(?=(\d{3})+$)/g, ',') + `.${part}`.replace(/\.?0*$/, '');
 }
 
+/** @param {number} count Shown with three decimals, or more if it needs them for three digits. */
+export function formatFraction(count) {
+	let decimals = 3;
+	while (count * 10 ** decimals < 100 && decimals < 15) decimals++;
+	return formatCount(count, decimals);
+}
+
 /** @param {number} nanoseconds Shown with three digits, or whole seconds. */
 export function formatTime(nanoseconds) {
 	let value = nanoseconds;

@@ -3,7 +3,7 @@
 import { OLD_WEIGHT, WEIGHT, describeBox, lineageOf, selfOf, totalOf } from '../data/boxes.js';
 import { inliningText } from '../data/colours.js';
 import { button, div, html, part, refill, span, toast } from './dom.js';
-import { baseName, formatChange, formatCount, formatShare } from '../data/format.js';
+import { baseName, formatChange, formatCount, formatFraction, formatShare } from '../data/format.js';
 import {
 	changeIn,
 	countOf,
@@ -81,16 +81,19 @@ export function samplesText(amounts) {
 export function frameTitle(graph, box) {
 	const total = totalOf(graph, box);
 	const { all, filled } = model;
-	const count = formatCount(
-		(countOf(total) * +setting('factor', '1')) / (box.symbol ? 1 : filled),
-		0,
-	);
+	const factor = +setting('factor', '1');
+	const number = (countOf(total) * factor) / (box.symbol ? 1 : filled);
+	const hasFractions = factor % 1 || model.profile.events.decimals[model.event];
+	const count = hasFractions ? formatFraction(number) : formatCount(number, 0);
+	// To flamegraph.pl, --negate says that the two counts of its text are swapped.
+	const { settings, facts } = model.profile;
+	const sign = settings.has('negate') && !facts.has('baseline') && !state.versus ? -1 : 1;
 	const share = box.symbol
 		? formatShare((total[WEIGHT] / (all[WEIGHT] || 1)) * filled, 1)
 		: '100%';
 	const change =
 		model.isDifference && box.symbol
-			? `; ${formatChange(changeIn(total).share * filled, 1)}`
+			? `; ${formatChange(sign * changeIn(total).share * filled, 1)}`
 			: '';
 	return `${model.symbols.name[box.symbol]} (${count} ${setting('countname', 'samples')}, ${share}${change})`;
 }
