@@ -155,7 +155,7 @@ static int name_root(struct naming *naming, const struct root *root, const struc
 		outbuf__puts(out, value);
 		return take_spelling(naming, false);
 	}
-	if (!total->thread)
+	if (!total->thread || (root->kind == ROOT_COMM && !thread->name))
 		return -ENOENT;
 	outbuf__puts(out, profile__text(naming->profile, thread->name));
 	if (root->kind != ROOT_COMM)

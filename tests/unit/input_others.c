@@ -34,6 +34,12 @@ TEST(perf_text_spells_jit_names_as_a_recording_does)
 			   "java;Link->next;shop/Cart:::total;outer;ptr::operator-> 1\n"));
 }
 
+TEST(a_thread_without_a_name_is_no_root_frame)
+{
+	ASSERT_READS(" 7 1.0: 1 c:\n\t1 f (/a)\n\n", "-q", "f 1\n");
+	CU_ASSERT(folds_to("--by=tid", "-?/7;f 1\n"));
+}
+
 TEST(perf_text_may_lose_its_indentation)
 {
 	ASSERT_READS("dd 7 1.0: 3 c:\n10 JS: f (/a)\n20 main (/a)\n\ndd 7 2.0: 4 c:\n 20 main\n",

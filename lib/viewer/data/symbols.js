@@ -134,7 +134,7 @@ function rootName(profile, root, thread, labels) {
 			id < 0 ? '?' : id,
 		);
 		const ids = root === 'comm' ? '' : root === 'pid' ? `-${pid}` : `-${pid}/${tid}`;
-		return thread ? strings[threads.name[thread]] + ids : null;
+		return (thread && strings[threads.name[thread]] + ids) || null;
 	}
 	const value = labelValue(profile, labels, root);
 	const prefix = root === 'cpu' ? root : root.startsWith('field:') ? `${root.slice(6)}=` : '';
