@@ -9,6 +9,7 @@
 #include "profile/merge_events.h"
 #include "profile/pattern.h"
 #include "profile/rebuild.h"
+#include "profile/spelling.h"
 
 /* What differs from one build or run to the next, as rules of --rename. */
 static const char *const unstable_names[] = {
@@ -25,6 +26,19 @@ static const char *event_name(const struct profile *profile, event_id event)
 	return profile__text(profile, profile->events.at[event].name);
 }
 
+/* Go and V8 call their clock "cpu", and speedscope does not say which it has. */
+static bool is_any_clock(const char *name, const char *other)
+{
+	return (!strcmp(name, "cpu") || !strcmp(name, "time")) &&
+	       (!strcmp(other, "cpu") || view__alike_events(other, "cpu-clock") ||
+		view__alike_events(other, "task-clock"));
+}
+
+static bool are_comparable(const char *a, const char *b)
+{
+	return view__alike_events(a, b) || is_any_clock(a, b) || is_any_clock(b, a);
+}
+
 /* The event of @before that is like @event of @after. */
 static int like_event(const struct profile *before, const struct profile *after, event_id event,
 		      struct error *error)
@@ -37,7 +51,7 @@ static int like_event(const struct profile *before, const struct profile *after,
 
 	for (event_id i = 0; found == -ENOENT && i < before->events.nr; i++) {
 		view.event = event_name(before, i);
-		if (view__alike_events(name, view.event))
+		if (are_comparable(name, view.event))
 			found = view__event(&view, before, &unused);
 	}
 	if (found != -ENOENT)
@@ -114,7 +128,7 @@ static int match_events(struct profile *sides[NR_SIDES])
 static int match_names(const struct diff *diff, struct profile *profile, bool as_folded,
 		       struct error *error)
 {
-	int err = 0;
+	int err = spelling__update(profile);
 
 	for (size_t i = 0; !err && i < ARRAY_SIZE(unstable_names); i++)
 		err = pattern__rename(unstable_names[i], profile, error);
