@@ -92,6 +92,7 @@ int source__open(struct source *source, const char *path, const struct options *
 		.options = options,
 		.selection = selection,
 		.path = path,
+		.inflated_fd = -1,
 		.name = is_stdin ? "standard input" : path,
 	};
 	source->fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3) :
@@ -118,14 +119,17 @@ static bool has_pipe_format(const struct source *source)
 	return size == sizeof(source->start) || __builtin_bswap64(size) == sizeof(source->start);
 }
 
-static int start_perf(const struct source *source, struct child *child, int profile_fd)
+static int start_perf(struct source *source, struct child *child, int profile_fd)
 {
 	const char *path = source->path;
 	struct stat status = {};
-	int fd = -1;
+	int fd = source->inflated_fd;
 
-	if (source->fd >= 0 && !fstat(source->fd, &status) && !S_ISDIR(status.st_mode) &&
-	    !S_ISREG(status.st_mode)) {
+	source->inflated_fd = -1;
+	if (fd >= 0) {
+		path = "/dev/stdin";
+	} else if (source->fd >= 0 && !fstat(source->fd, &status) && !S_ISDIR(status.st_mode) &&
+		   !S_ISREG(status.st_mode)) {
 		bool live = has_pipe_format(source);
 
 		path = live ? "-" : "/dev/stdin";
@@ -222,7 +226,7 @@ static int open_on(struct profile *profile, const char *event)
 	return profile__set(profile, settings, "event", event) < 0 ? -ENOMEM : 0;
 }
 
-static int read_text(const struct source *source, struct profile *profile, struct error *error)
+static int read_text(struct source *source, struct profile *profile, struct error *error)
 {
 	const struct options *options = source->options;
 	const char *event = options->view.event;
@@ -233,17 +237,18 @@ static int read_text(const struct source *source, struct profile *profile, struc
 		.start_size = source->start_size,
 		.keep_order = options->picture.flamechart,
 		.label_cpus = options__by_label(options, LABEL_CPU),
+		.recording_fd = &source->inflated_fd,
 		.go_on = go_on,
 	};
 
-	if (source->selection->time || source->selection->cpus)
-		return error__set(error, -EINVAL,
-				  "--time and --cpu need a recording, which %s is not",
-				  source->name);
 	profile->timeline.budget = options->timeline;
 
 	int err = input__read(&input, profile, error);
 
+	if (!err && (source->selection->time || source->selection->cpus))
+		return error__set(error, -EINVAL,
+				  "--time and --cpu need a recording, which %s is not",
+				  source->name);
 	if (!err && !event && (options->off_cpu || options->wall)) {
 		event = options->wall ? "wall" : "off-cpu";
 		err = open_on(profile, event);
@@ -259,12 +264,10 @@ static int read_text(const struct source *source, struct profile *profile, struc
 int source__read(struct source *source, struct profile *profile)
 {
 	struct error error = {};
+	int err = source->is_recording ? 0 : read_text(source, profile, &error);
 
-	if (source->is_recording)
+	if (source->is_recording || source->inflated_fd >= 0)
 		return read_recording(source, profile);
-
-	int err = read_text(source, profile, &error);
-
 	if (err)
 		message("%s", error__message(&error, err));
 	return err ? EXIT_FAILURE : 0;

@@ -11,6 +11,7 @@ struct source {
 	const char *path; /* "-" is standard input */
 	const char *name; /* for people */
 	int fd; /* -1 if only perf can open it */
+	int inflated_fd; /* of a recording that was in gzip or zstd, until perf has it; else -1 */
 	bool is_recording;
 	char start[16]; /* read to tell the kind; the size of a perf pipe's header */
 	size_t start_size;

@@ -48,6 +48,23 @@ scenario('a recording comes by name, by redirection or through a pipe', (box) =>
 	}
 });
 
+scenario('a recording may be in gzip or zstd', (box) => {
+	need('zstd');
+	recording(box, 'file.data');
+	recording(box, 'pipe.data', { header: 'pipe' });
+	for (const line of [
+		'gzip -k file.data; $F file.data.gz',
+		'zstd -q pipe.data; $F <pipe.data.zst',
+		'zstd <file.data | $F --cpu=1,2',
+	]) {
+		const { status, stdout, stderr } = shell(box, line, { F: 'perf-flame --format folded --weight samples' });
+		assert.equal(status, 0, `${line}: ${stderr}`);
+		assert.deepEqual(parseFolded(stdout), RECORDED, line);
+	}
+	assertFails(shell(box, 'head -c -9 file.data.gz | perf-flame'), 1, /is cut short/);
+	assert.match(box.flame('file.data', ['--diff=file.data.gz']).stderr, /gz is a recording/);
+});
+
 scenario('an SVG gives back the recording, and its view is the default', (box) => {
 	const data = recording(box);
 	output(box, [data, '--by=tid', '--title=Mine', '-o', 'old.svg']);
