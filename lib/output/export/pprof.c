@@ -4,23 +4,16 @@
  * Parca demands that the ids of each table run 1, 2, 3 in the order of the file.
  */
 #include "base/text.h"
-#include "elf/segments.h"
 #include "output/export/export.h"
 #include "output/export/gzip.h"
+#include "output/export/pprof_mappings.h"
 #include "output/export/protobuf.h"
 #include "output/notice.h"
 #include "profile/naming.h"
 #include "profile/pprof_fields.h"
 
-#define PAGE_MASK 0xfffULL
-
 struct pprof_function {
 	string_id name, file; /* of the naming; of the profile */
-};
-
-struct mapping {
-	u64 from, to; /* offsets; @to is 0 if the image is not used */
-	u32 id;
 };
 
 struct pprof {
@@ -31,8 +24,7 @@ struct pprof {
 	TABLE(struct pprof_function) functions;
 	ARRAY(location_id) locations; /* those that samples use, in the order of pprof's ids */
 	ARRAY(u32) location_ids; /* pprof's, by location; 0 if not used */
-	ARRAY(struct mapping) mappings; /* by image */
-	u32 nr_mappings;
+	struct pprof_mappings mappings;
 	struct gzip gzip;
 	struct outbuf message, part, text;
 	struct amount shown;
@@ -51,7 +43,7 @@ static void pprof__exit(struct pprof *writer)
 	table__exit(&writer->functions);
 	array__exit(&writer->locations);
 	array__exit(&writer->location_ids);
-	array__exit(&writer->mappings);
+	pprof_mappings__exit(&writer->mappings);
 	gzip__exit(&writer->gzip);
 	outbuf__exit(&writer->message);
 	outbuf__exit(&writer->part);
@@ -201,8 +193,7 @@ static int put_location(struct pprof *writer, location_id id)
 
 	protobuf__number(&writer->message, LOCATION_ID, writer->location_ids.at[id]);
 	protobuf__number(&writer->message, LOCATION_ADDRESS, location->offset + image->bias);
-	protobuf__number(&writer->message, LOCATION_MAPPING,
-			 writer->mappings.at[location->image].id);
+	protobuf__number(&writer->message, LOCATION_MAPPING, writer->mappings.ids[location->image]);
 	while (frames[end].name != NAMING_END)
 		end++;
 	while (end-- > first) {
@@ -232,41 +223,17 @@ static int put_function(struct pprof *writer, u32 index)
 	return end_message(writer, FUNCTION);
 }
 
-/*
- * The model knows where a file was mapped, but not from which offset on. Any span that holds
- * the addresses is true, but Go's pprof disassembles as if it began with the segment.
- */
-static int widen_to_segment(struct mapping *mapping, const char *path)
+static int put_mapping(struct pprof *writer, u32 index)
 {
-	struct segments segments = {};
-	int err = segments__read_path(&segments, path);
-
-	array__for_each(segment, &segments) {
-		u64 from = segment->offset & ~PAGE_MASK, to = segment->offset + segment->size;
-
-		if (segment->executable && from <= mapping->from && mapping->to <= to + PAGE_MASK)
-			*mapping = (struct mapping){ .from = from,
-						     .to = (to + PAGE_MASK) & ~PAGE_MASK };
-	}
-	array__exit(&segments);
-	return err;
-}
-
-static int put_mapping(struct pprof *writer, image_id id)
-{
-	const struct image *image = &writer->profile->images.at[id];
-	const char *path = profile__text(writer->profile, image->path);
+	const struct pprof_mapping *mapping = &writer->mappings.at[index];
+	const struct image *image = &writer->profile->images.at[mapping->image];
 	struct outbuf *out = &writer->message;
-	struct mapping *mapping = &writer->mappings.at[id];
 
-	if (image->kind == IMAGE_USER && widen_to_segment(mapping, path))
-		return -ENOMEM;
-	mapping->id = ++writer->nr_mappings;
-	protobuf__number(out, MAPPING_ID, mapping->id);
+	protobuf__number(out, MAPPING_ID, index + 1);
 	protobuf__number(out, MAPPING_START, mapping->from + image->bias);
 	protobuf__number(out, MAPPING_LIMIT, mapping->to + image->bias);
 	protobuf__number(out, MAPPING_OFFSET, mapping->from);
-	put_string(writer, out, MAPPING_FILE, path);
+	put_string(writer, out, MAPPING_FILE, profile__text(writer->profile, image->path));
 	put_string(writer, out, MAPPING_BUILD_ID, profile__text(writer->profile, image->build_id));
 	/* Or pprof would symbolize it again, and undo --rename. */
 	for (u32 field = MAPPING_HAS_FUNCTIONS; field <= MAPPING_HAS_INLINES; field++)
@@ -274,46 +241,13 @@ static int put_mapping(struct pprof *writer, image_id id)
 	return end_message(writer, MAPPING);
 }
 
-static bool is_program(const struct profile *profile, const struct image *image)
-{
-	const char *path = profile__text(profile, image->path);
-
-	return image->kind == IMAGE_USER && *path != '[' && !strstr(basename(path), ".so");
-}
-
-static int put_mappings(struct pprof *writer)
-{
-	const struct profile *profile = writer->profile;
-	int err = array__resize(&writer->mappings, profile->images.nr);
-
-	if (err)
-		return err;
-	array__for_each(id, &writer->locations) {
-		const struct location *location = &profile->locations.at[*id];
-		struct mapping *mapping = &writer->mappings.at[location->image];
-
-		if (!mapping->to || location->offset < mapping->from)
-			mapping->from = location->offset & ~PAGE_MASK;
-		if (location->offset >= mapping->to)
-			mapping->to = saturating_add(location->offset | PAGE_MASK, 1);
-	}
-	/* The first mapping is taken for the main binary. */
-	for (int programs = 1; programs >= 0; programs--) {
-		for (image_id id = 1; !err && id < profile->images.nr; id++) {
-			const struct image *image = &profile->images.at[id];
-
-			if (image->path && writer->mappings.at[id].to &&
-			    is_program(profile, image) == programs)
-				err = put_mapping(writer, id);
-		}
-	}
-	return err;
-}
-
 static int put_tables(struct pprof *writer)
 {
-	int err = put_mappings(writer);
+	int err = pprof_mappings__init(&writer->mappings, writer->profile, writer->locations.at,
+				       writer->locations.nr);
 
+	for (u32 i = 0; !err && i < writer->mappings.nr; i++)
+		err = put_mapping(writer, i);
 	for (u32 i = 0; !err && i < writer->locations.nr; i++)
 		err = put_location(writer, writer->locations.at[i]);
 	for (u32 i = 0; !err && i < writer->functions.nr; i++)
