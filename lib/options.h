@@ -3,6 +3,7 @@
 #ifndef FLAME_OPTIONS_H
 #define FLAME_OPTIONS_H
 
+#include "annotate/annotate.h"
 #include "output/output.h"
 #include "profile/diff.h"
 #include "profile/filter.h"
@@ -58,6 +59,7 @@ struct options {
 	struct filter filter;
 	struct range range;
 	struct diff diff;
+	struct annotation annotation;
 	double fail_above; /* in percent; negative if not given */
 	u32 timeline; /* the budget */
 	bool off_cpu, wall, wakers;

@@ -132,6 +132,17 @@ static const char *period_unit(const struct evsel *evsel)
 	return "events";
 }
 
+static int note_precise(struct profile *profile, const char *name)
+{
+	struct outbuf list CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+	const char *known = profile__get(profile, &profile->facts, FACT_PRECISE);
+
+	outbuf__printf(&list, "%s%s%s", known ?: "", known ? " " : "", name);
+	if (!outbuf__string(&list))
+		return -ENOMEM;
+	return profile__set(profile, &profile->facts, FACT_PRECISE, list.data) < 0 ? -ENOMEM : 0;
+}
+
 int evlist__add_events(struct evlist *evlist, struct evsel *evsel)
 {
 	bool hybrid = false;
@@ -148,7 +159,9 @@ int evlist__add_events(struct evlist *evlist, struct evsel *evsel)
 			       field && strstr(field, "bytes") ? "bytes" : field },
 	};
 
-	if (!name)
+	if (!name ||
+	    (evsel->callchain.attr.precise_ip && evsel->callchain.attr.type != PERF_TYPE_SOFTWARE &&
+	     note_precise(evlist->tally->profile, name)))
 		return -ENOMEM;
 	for (int i = 0; i < NR_MEASURES; i++) {
 		evsel->events[i] = -1;

@@ -265,7 +265,9 @@ int options__parse(struct options *options, enum options_user user, int argc, ch
 	if (options->diff.strip_hex && !options->diff.baselines.nr &&
 	    array__push(&options->filter.rename, STRIP_HEX_RULE) < 0)
 		return -ENOMEM;
-	return picture__check(&options->picture, error) ?: filter__check(&options->filter, error);
+	return picture__check(&options->picture, error)	      ?:
+		       filter__check(&options->filter, error) ?:
+		       annotation__check(&options->annotation, error);
 }
 
 void options__put_dlargs(const struct options *options, struct outbuf *out)

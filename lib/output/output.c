@@ -7,13 +7,17 @@
 #define IN_TIME "title flamechart"
 
 const struct output_format output_formats[] = {
-	{ "svg", ".svg", "flamegraph.svg", svg__write, FORMAT_PICTURE | FORMAT_COMPARES, "" },
+	{ "svg", ".svg", "flamegraph.svg", svg__write, FORMAT_PICTURE | FORMAT_COMPARES,
+	  "annotate function source-map" },
 	{ "folded", ".folded .collapsed", NULL, folded__write, FORMAT_COMPARES | FORMAT_RAW_NAMES,
 	  "kernel jit all" },
 	{ "top", ".top", NULL, top__write, FORMAT_COMPARES | FORMAT_FOR_READING, "sort" },
 	{ "tree", ".tree", NULL, tree__write,
 	  FORMAT_COMPARES | FORMAT_FOR_READING | FORMAT_PAGED | FORMAT_BASE_CALLERS,
 	  "reverse minwidth negate" },
+	{ "annotate", ".annotate", NULL, annotate__write,
+	  FORMAT_COMPARES | FORMAT_FOR_READING | FORMAT_PAGED | FORMAT_ANNOTATED,
+	  "annotate function source-map" },
 	{ "markdown", ".md", NULL, markdown__write, FORMAT_COMPARES | FORMAT_FOR_READING, "sort" },
 	{ "json", ".top.json", NULL, top_json__write, FORMAT_COMPARES, "sort" },
 	{ "pprof", ".pprof .pb.gz", "profile.pb.gz", pprof__write, 0, "" },

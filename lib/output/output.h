@@ -5,6 +5,7 @@
 
 #include "base/outbuf.h"
 #include "output/svg/picture.h"
+#include "profile/filter.h"
 #include "profile/view.h"
 
 /* All that a writer is given. */
@@ -12,6 +13,7 @@ struct output_job {
 	struct profile *profile; /* a writer adds only notices, for what it leaves out */
 	const struct view *view;
 	const struct picture *picture;
+	const pattern_list *functions; /* to annotate */
 	bool mark_kernel, mark_jit; /* suffixes in folded text */
 	bool is_terminal;
 	u32 columns; /* of the terminal, if known; else 0 */
@@ -24,6 +26,7 @@ struct output_job {
 #define FORMAT_PAGED 8 /* on a terminal */
 #define FORMAT_RAW_NAMES 16 /* any bytes, unless it is told of a terminal */
 #define FORMAT_BASE_CALLERS 32 /* --base with --reverse shows the callers of that function */
+#define FORMAT_ANNOTATED 64 /* needs the listings of the hot functions */
 
 struct output_format {
 	const char *name;

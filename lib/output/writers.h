@@ -11,6 +11,7 @@ int top__write(const struct output_job *job, struct outbuf *out, struct error *e
 int tree__write(const struct output_job *job, struct outbuf *out, struct error *error);
 int markdown__write(const struct output_job *job, struct outbuf *out, struct error *error);
 int top_json__write(const struct output_job *job, struct outbuf *out, struct error *error);
+int annotate__write(const struct output_job *job, struct outbuf *out, struct error *error);
 int pprof__write(const struct output_job *job, struct outbuf *out, struct error *error);
 int firefox__write(const struct output_job *job, struct outbuf *out, struct error *error);
 int speedscope__write(const struct output_job *job, struct outbuf *out, struct error *error);

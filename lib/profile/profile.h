@@ -130,6 +130,8 @@ struct total {
 #define FACT_COMMAND "command"
 #define FACT_DATE "date" /* the first sample, in nanoseconds since 1970 */
 #define FACT_DURATION "duration" /* in nanoseconds */
+#define FACT_PRECISE \
+	"precise" /* the events whose samples are on the instruction that caused them */
 #define FACT_PARTIAL "partial" /* why this is not the whole recording */
 
 /*

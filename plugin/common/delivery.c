@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/annotation.h"
 #include "common/destination.h"
 #include "common/message.h"
 #include "common/program.h"
@@ -193,6 +194,7 @@ static int write_result(struct result *result, struct error *error)
 		.profile = profile,
 		.view = &result->opening.view,
 		.picture = &result->opening.picture,
+		.functions = &options->annotation.functions,
 		.mark_kernel = options->mark_kernel,
 		.mark_jit = options->mark_jit,
 	};
@@ -263,7 +265,12 @@ static int deliver(struct result *result, struct error *error)
 	int err = shape(profile, delivery->options, delivery->format, &delivery->baseline,
 			&result->opening, error);
 
+	err = err   ?:
+		      annotation__prepare(profile, delivery->options, delivery->format,
+					  &result->opening.view, error);
 	err = err ?: write_result(result, error);
+	if (!err && delivery->format->flags & FORMAT_PICTURE && !delivery->options->quiet)
+		annotation__report(profile);
 	/* Without samples, a notice may tell why. */
 	if (!err || !profile->totals.nr)
 		print_notices(delivery, profile);

@@ -50,6 +50,8 @@ static int parse_options(int argc, char **perfs, struct error *error)
 	int status = options__parse(&run.options, OPTIONS_PLUGIN, argc, argv, error);
 
 	run.options.view.no_inline |= run.perf_args.no_inline;
+	run.options.command.symfs = run.perf_args.symfs;
+	run.options.command.vmlinux = run.perf_args.vmlinux;
 	return status;
 }
 

@@ -7,6 +7,7 @@
 #include "embed/embed.h"
 
 #include "embed/format.h"
+#include "output/writers.h"
 #include "profile/merge.h"
 
 #define MAX_ITEMS 5000
@@ -43,6 +44,10 @@ static void use(const struct profile *profile)
 	copy.timeline.budget = 4;
 	if (profile__merge(&copy, profile, LABEL_FILE, "a"))
 		abort();
+	annotate__write(&(struct output_job){ .profile = &copy,
+					      .view = &(struct view){},
+					      .functions = &(pattern_list){} },
+			&svg, &error);
 }
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
