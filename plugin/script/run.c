@@ -12,6 +12,7 @@
 #include "common/message.h"
 #include "common/program.h"
 #include "common/progress.h"
+#include "common/streams.h"
 #include "fold/engine.h"
 #include "input.h"
 #include "interrupt.h"
@@ -89,7 +90,10 @@ static int write_result(int perf_status)
 	status = status ?: engine__finish(&run.engine, partial, &profile, &error);
 	if (!status && run.nr_seen && !run.nr_folded && !profile.totals.nr && !partial)
 		status = profile__noticef(
-			&profile, "selection", 0, 0, "",
+			&profile, "selection", 0, 0,
+			run.perf_args.time ?
+				"--time is on perf's clock; for seconds from the start, use --range" :
+				"",
 			"perf's filters (--pid, --comms, --time, that of guests) left out all %" PRIu64
 			" samples of a recording",
 			run.nr_seen);
@@ -174,13 +178,11 @@ void run__start(int argc, char **argv, struct resolver resolver)
 	if (run.options.help || run.options.version)
 		exit(about__print(&run.options));
 
-	/* Only text is worth paging. */
-	if (!run.options.format || run.options.format->default_file)
+	if (delivery__needs_terminal(&run.options))
 		pager__bypass();
-	/* perf prints to stdout at times, which must not get into the result. */
-	run.stdout_fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3);
-	if (run.stdout_fd < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
-		fail(EXIT_FAILURE, &error, -errno);
+	run.stdout_fd = streams__take_stdout();
+	if (run.stdout_fd < 0)
+		fail(EXIT_FAILURE, &error, run.stdout_fd);
 	run.delivery = delivery__new(&run.options, run.stdout_fd);
 	if (!run.delivery)
 		fail(EXIT_FAILURE, NULL, 0); /* it has said why */
