@@ -25,7 +25,7 @@ struct binary {
 
 /* Returns 0, also if there is no such file, or -ENOMEM. binary__exit() follows either. */
 int binary__init(struct binary *binary, const struct search_paths *paths,
-		 const struct profile *profile, image_id image);
+		 const struct profile *profile, image_id id);
 void binary__exit(struct binary *binary);
 
 /*

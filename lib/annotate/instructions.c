@@ -6,7 +6,7 @@
 
 #include "annotate/objdump.h"
 #include "base/demangle.h"
-#include "symbols/unit.h"
+#include "symbols/go_names.h"
 
 #define MNEMONIC_WIDTH 7
 #define MAX_REPEATED_NAME 32 /* a longer one is left out of the jumps inside its function */
@@ -239,8 +239,9 @@ static int add_frames(struct lister *lister)
 	*batch = (struct hit_batch){ .hits = lister->hits.at, .nr_hits = lister->hits.nr };
 	work_quota__init(&batch->quota, &lister->binary->quota_left);
 	if (string_pool__add(&batch->strings, "") < 0 ||
-	    (image->info.elf &&
-	     hit_batch__read_units(batch, &image->info, &image->symbols, true, true)))
+	    (image->info.elf ?
+		     hit_batch__read_units(batch, &image->info, &image->symbols, true, true) :
+		     image->go.nr_functions && hit_batch__read_go(batch, &image->go, true, true)))
 		return -ENOMEM;
 	array__for_each(hit, &lister->hits) {
 		struct instruction *row = &profile->instructions.at[hit->location];
@@ -311,7 +312,10 @@ int instructions__add(struct profile *profile, struct binary *binary, listing_id
 	if (err)
 		return err;
 	join_bytes(&lister);
-	for (listing_id id = first; !err && id < profile->listings.nr; id++)
-		err = has_lines(profile, id) ? 0 : remark(profile, id, NO_LINES);
+	for (listing_id id = first; !err && id < profile->listings.nr; id++) {
+		if (!has_lines(profile, id) &&
+		    !symbol_table__find(&binary->image.stubs, profile->listings.at[id].address))
+			err = remark(profile, id, NO_LINES);
+	}
 	return err;
 }

@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "elf/elf_file.h"
 #include "elf/sections.h"
 
 #define READ_SIZE 65536
@@ -168,11 +169,12 @@ int disassembly__init(struct disassembly *disassembly, Elf *elf, const struct co
 	*disassembly = (struct disassembly){ .output.fd = OUTBUF_MEMORY };
 	if (!nr_ranges)
 		return 0;
+	libelf__start();
 
 	int fd = memfd_create("code", MFD_CLOEXEC);
 	Elf *file = fd < 0 ? NULL : elf_begin(fd, ELF_C_WRITE, NULL);
 	bool filled = file && fill_file(file, elf, ranges, nr_ranges);
-	int err = filled ? read_from(disassembly, "objdump", fd) : 0;
+	int err = filled ? read_from(disassembly, "objdump", fd) : libelf__error(0);
 	GElf_Ehdr header;
 
 	for (size_t i = 0; filled && !err && !disassembly->nr && i < ARRAY_SIZE(cross_programs);

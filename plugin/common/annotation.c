@@ -22,8 +22,11 @@ int annotation__prepare(struct profile *profile, const struct options *options,
 	bool can_embed = format->flags & FORMAT_PICTURE && !options->picture.is_static;
 	struct outbuf home_cache CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
 
-	if (!(format->flags & FORMAT_ANNOTATED) && !(can_embed && options->annotation.embed))
+	if (!(format->flags & FORMAT_ANNOTATED) && !(can_embed && options->annotation.embed)) {
+		if (can_embed && options->annotation.functions.nr && !options->quiet)
+			message("--function has no effect without --annotate");
 		return can_embed && !is_refused(options) ? 0 : annotation__remove(profile);
+	}
 	progress__show("reading code and source");
 	outbuf__printf(&home_cache, "%s/.debug", getenv("HOME") ?: "");
 

@@ -91,6 +91,15 @@ scenario('without objdump there is source, and without source there are instruct
 	assert.match(annotate(box, [data]).divide.text, /no debug info.* div /s);
 });
 
+scenario('a call into a library is named, through the PLT or the GOT', (box) => {
+	for (const flags of [['-fplt'], ['-fno-plt']]) {
+		const binary = buildDivide(box, flags);
+		const [call] = findInstruction(box, binary, 'main', /strtol/);
+		const { instructions } = annotate(box, [sampleAt(box, binary, [call])]).main;
+		assert.match(instructions.find(({ samples }) => samples).text, /^call .*<strtol(@plt)?>$/);
+	}
+});
+
 scenario('debuginfod gives the source', (box) => {
 	const { binary, data } = divideRecording(box);
 	box.write(`server/buildid/${binary.id}/source${binary.source}`, fs.readFileSync(binary.source));
