@@ -41,6 +41,7 @@ struct command_options {
 	bool all_cpus, force;
 	double duration; /* in seconds */
 	const char *frequency, *call_graph;
+	const char *runtime;
 	pattern_list events;
 	const char *compression; /* the level; empty for perf's default */
 	const char *perf_arguments; /* --cmd */
@@ -63,6 +64,7 @@ struct options {
 	double fail_above; /* in percent; negative if not given */
 	u32 timeline; /* the budget */
 	bool off_cpu, wall, wakers;
+	pattern_list debug_dirs;
 	bool mark_kernel, mark_jit;
 	bool quiet, help, version;
 	bool profile_only; /* for perf-flame to read: only the profile as it is, packed */

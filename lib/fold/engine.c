@@ -29,13 +29,15 @@ static int init_stacks(struct engine *engine)
 	paths->kernel_release = header__string(header, FEATURE_OSRELEASE) ?: engine->host.release;
 	paths->same_machine = !strcmp(paths->kernel_release, engine->host.release) &&
 			      !strcmp(machine_name(engine), engine->host.machine);
+	jit__init(&engine->jit, &engine->profile, paths->same_machine,
+		  session__is_live(engine->session));
 	engine->symbolizer =
 		symbolizer__new(paths, !options->view->no_inline, wants_debug_info(options->view));
 	if (!engine->symbolizer ||
 	    images__init(&engine->images, &engine->profile, engine->session, paths,
 			 engine->symbolizer) ||
-	    sites__init(&engine->sites, &engine->profile, &engine->images, engine->symbolizer,
-			&options->resolver, options->kallsyms))
+	    sites__init(&engine->sites, &engine->profile, &engine->images, &engine->jit,
+			engine->symbolizer, &options->resolver, options->kallsyms))
 		return -ENOMEM;
 	return stacks__init(&engine->stacks, &engine->profile, &engine->sites, machine_name(engine),
 			    header__lbr_depth(header));
@@ -79,6 +81,7 @@ void engine__exit(struct engine *engine)
 	stacks__exit(&engine->stacks);
 	sites__exit(&engine->sites);
 	symbolizer__free(engine->symbolizer);
+	jit__exit(&engine->jit);
 	images__exit(&engine->images);
 	machine__exit(&engine->machine);
 	tally__exit(&engine->tally);
@@ -97,7 +100,8 @@ static int process_record(struct engine *engine, const struct sideband_record *q
 	if (!record__changes_machine(record))
 		return losses__process_record(&engine->losses, record);
 	engine->last_change = queued->due;
-	return machine__process_record(&engine->machine, record);
+	return jit__process_record(&engine->jit, record) ?:
+		       machine__process_record(&engine->machine, record);
 }
 
 /* Processes the side-band records that are due by @time. */
@@ -189,8 +193,11 @@ static int fold(struct engine *engine, struct evsel *evsel, const struct sample 
 	struct placed_sample placed = { .time = sample->time, .cpu = sample->cpu, .count = 1 };
 	struct fold_stats *stats = &engine->tally.stats;
 	struct sample_context context;
+	int replaced = unlikely(engine->jit.processes.nr) ? jit__advance(&engine->jit, sample) : 0;
 
-	if (machine__resolve(&engine->machine, sample, engine->in_step, &context))
+	if (replaced > 0)
+		machine__end_epoch(&engine->machine, sample->pid);
+	if (replaced < 0 || machine__resolve(&engine->machine, sample, engine->in_step, &context))
 		return -ENOMEM;
 	if (unlikely(!engine->has_folded) && engine->options.unfiltered && expect_images(engine))
 		return -ENOMEM;
@@ -248,6 +255,7 @@ static int add_notices(struct engine *engine, const struct tally *tally, struct 
 		.stats = &tally->stats,
 		.session = engine->session,
 		.images = &engine->images,
+		.jit = &engine->jit,
 		.symbolizer = engine->symbolizer,
 		.wants_debug_info = wants_debug_info(view),
 		.given_vmlinux = engine->options.paths.vmlinux,
@@ -257,7 +265,9 @@ static int add_notices(struct engine *engine, const struct tally *tally, struct 
 			view->event ? NULL : evlist__left_out_before(&engine->evlist, sums->rank),
 	};
 
-	return notices__add_for_recording(&input) ?: notices__add_for_images(&input);
+	return notices__add_for_recording(&input)      ?:
+		       notices__add_for_images(&input) ?:
+							 notices__fit_remedies(&input);
 }
 
 /* Makes a whole @profile of @tally, which fills it. Waits that have not ended count up to @end. */
@@ -277,26 +287,16 @@ static int complete(struct engine *engine, struct tally *tally, struct profile *
 		       (engine->options.off_cpu.wakers ? wakers__finish(profile) : 0);
 }
 
-/* A JIT's map may name tomorrow what it does not name today. */
-static void forget_jit_names(struct profile *profile)
-{
-	array__for_each(location, &profile->locations) {
-		if (profile->images.at[location->image].kind == IMAGE_JIT)
-			location->frame = 0;
-	}
-}
-
 int engine__snapshot(struct engine *engine, struct profile *profile, struct error *error)
 {
 	struct tally tally CLEANUP(tally__exit) = {};
 
 	/* The names go into our own profile, so that no later snapshot looks for them again. */
 	if (off_cpu__flush(&engine->off_cpu) || tally__flush(&engine->tally) ||
-	    symbolizer__name(engine->symbolizer, &engine->profile) ||
+	    jit__settle(&engine->jit) || symbolizer__name(engine->symbolizer, &engine->profile) ||
 	    profile__copy(profile, &engine->profile) ||
 	    tally__copy(&tally, profile, &engine->tally))
 		return -ENOMEM;
-	forget_jit_names(&engine->profile);
 	return complete(engine, &tally, profile, 0, error);
 }
 
@@ -310,7 +310,8 @@ int engine__finish(struct engine *engine, const char *partial, struct profile *p
 		sideband__cancel(engine->sideband);
 		off_cpu__stop(&engine->off_cpu);
 	}
-	if (advance(engine, NO_TIME) || off_cpu__flush(&engine->off_cpu))
+	if (advance(engine, NO_TIME) || off_cpu__flush(&engine->off_cpu) ||
+	    jit__settle(&engine->jit))
 		return -ENOMEM;
 
 	u64 end = partial ? 0 : sideband__times(engine->sideband).last;

@@ -36,6 +36,7 @@ struct engine {
 	struct machine machine;
 	struct symbolizer *symbolizer;
 	struct images images;
+	struct jit jit;
 	struct sites sites;
 	struct stacks stacks;
 	struct evlist evlist;

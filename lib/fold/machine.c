@@ -96,6 +96,7 @@ static int process_mmap(struct maps *maps, const struct record *record)
 		.end = RECORD_U64(record, mmap, start) + RECORD_U64(record, mmap, len),
 		.offset = is_vdso ? 0 : RECORD_U64(record, mmap, pgoff),
 		.inode = extended && !*build_id ? RECORD_U64(record, mmap2, ino) : 0,
+		.pid = (s32)RECORD_U32(record, mmap, pid),
 		.path = path,
 		.build_id = build_id,
 	};
@@ -163,6 +164,14 @@ int machine__process_record(struct machine *machine, const struct record *record
 	default:
 		return process_mmap(&process->maps, record);
 	}
+}
+
+void machine__end_epoch(struct machine *machine, s32 pid)
+{
+	int row = table__find(&machine->processes, &pid, sizeof(pid));
+
+	if (row >= 0)
+		machine->processes.at[row].epoch = NO_EPOCH;
 }
 
 static int find_thread(struct machine *machine, struct task *task, u32 epoch)

@@ -62,6 +62,9 @@ void machine__exit(struct machine *machine);
 /* For a record of which record__changes_machine() holds. Returns 0 or -ENOMEM. */
 int machine__process_record(struct machine *machine, const struct record *record);
 
+/* For a change that has no record: the process has replaced its JIT code. */
+void machine__end_epoch(struct machine *machine, s32 pid);
+
 /*
  * Fills in @context. @in_step is whether we have processed just the records that perf has.
  * Returns 0 or -ENOMEM.

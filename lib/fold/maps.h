@@ -14,6 +14,7 @@ struct map {
 	u64 inode; /* 0 if not recorded */
 	const char *path; /* empty if it is no file's, whatever it is called */
 	const char *build_id; /* in hex; empty unless the record had one */
+	s32 pid; /* that made it: a child runs the JIT code of its parent */
 };
 
 struct maps {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "fold/sites.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -30,11 +31,12 @@ static bool is_all_zeros(const char *path)
 }
 
 int sites__init(struct sites *sites, struct profile *profile, struct images *images,
-		struct symbolizer *symbolizer, const struct resolver *resolver,
+		struct jit *jit, struct symbolizer *symbolizer, const struct resolver *resolver,
 		const char *kallsyms)
 {
 	*sites = (struct sites){ .profile = profile,
 				 .images = images,
+				 .jit = jit,
 				 .symbolizer = symbolizer,
 				 .resolver = resolver,
 				 .cache = pages__alloc(CACHE_SIZE) };
@@ -109,6 +111,30 @@ static int add_site(struct sites *sites, struct site key, const char *symbol, u3
 	return id;
 }
 
+static int find_in_jit(struct sites *sites, const struct sample *sample, s32 pid, u64 address,
+		       bool after_call)
+{
+	struct jit_match match;
+	int image = jit__find(sites->jit, pid, sample, address, &match);
+
+	if (image < 0)
+		return image;
+
+	struct site key = {
+		.offset = address, .image = image, .symbol = match.id, .after_call = after_call
+	};
+	u32 nr_known = sites->nr;
+
+	if (match.name && !strncmp(match.name, "py::", 4))
+		key.rule = unwind_rule__for_python(match.size, address - match.start);
+
+	int id = add_site(sites, key, NULL, 0);
+
+	if (id < (int)nr_known)
+		return id;
+	return jit__add_location(sites->jit, pid, sample, sites->at[id].location, &match) ?: id;
+}
+
 static int find_through_perf(struct sites *sites, const struct sample_context *context, u64 address,
 			     bool kernel, bool after_call)
 {
@@ -120,6 +146,10 @@ static int find_through_perf(struct sites *sites, const struct sample_context *c
 		address++;
 		after_call = false;
 	}
+	if (!kernel && al.dso && !fnmatch(PERF_MAP_PREFIX "[0-9]*.map", al.dso, 0))
+		return find_in_jit(sites, context->sample,
+				   (s32)strtol(al.dso + strlen(PERF_MAP_PREFIX), NULL, 10), address,
+				   after_call);
 	if (al.dso)
 		image = images__find(images, context, address, &al, kernel);
 	else if (kernel)
@@ -138,6 +168,12 @@ static int find_through_perf(struct sites *sites, const struct sample_context *c
 	return add_site(sites, key, al.symbol, al.distance);
 }
 
+/* .NET maps its JIT code twice, from a file in memory. */
+static bool holds_jit_code(const struct map *map)
+{
+	return !strcmp(map->path, "//anon") || !strncmp(map->path, "/memfd:doublemapper", 19);
+}
+
 /* perf is the last resort: at our first question it reads all the kernel's symbols. */
 static int find(struct sites *sites, const struct sample_context *context, u64 address, bool kernel,
 		bool after_call)
@@ -148,6 +184,8 @@ static int find(struct sites *sites, const struct sample_context *context, u64 a
 	const struct map *map = maps__find(context->maps, address);
 	struct site key = { .offset = address, .after_call = after_call };
 
+	if (map && holds_jit_code(map))
+		return find_in_jit(sites, context->sample, map->pid, address, after_call);
 	if (map) {
 		int image = images__find_mapped(sites->images, context, map);
 

@@ -7,11 +7,12 @@
 #define FLAME_FOLD_SITES_H
 
 #include "fold/images.h"
+#include "fold/jit.h"
 
 struct site {
 	u64 offset;
 	image_id image;
-	u32 symbol; /* a hash of its name in the kernel, where BPF programs reuse addresses */
+	u32 symbol; /* tells apart the BPF programs, or JIT code, that have had one address */
 	u32 after_call;
 	/* The key ends here. */
 	location_id location;
@@ -35,6 +36,7 @@ struct cache_line {
 struct sites {
 	struct profile *profile;
 	struct images *images;
+	struct jit *jit;
 	struct symbolizer *symbolizer;
 	const struct resolver *resolver;
 	TABLE(struct site);
@@ -47,7 +49,7 @@ struct sites {
  * 0 or -ENOMEM. sites__exit() is safe on all zeros.
  */
 int sites__init(struct sites *sites, struct profile *profile, struct images *images,
-		struct symbolizer *symbolizer, const struct resolver *resolver,
+		struct jit *jit, struct symbolizer *symbolizer, const struct resolver *resolver,
 		const char *kallsyms);
 void sites__exit(struct sites *sites);
 

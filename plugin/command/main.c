@@ -71,7 +71,7 @@ static void open_result(const struct options *options, const char *path)
 	free(whole);
 }
 
-static int run(const struct options *options, struct delivery *delivery)
+static int run(const struct options *options, struct runtime *runtime, struct delivery *delivery)
 {
 	const struct command_options *command = &options->command;
 	struct inputs inputs = { command->inputs.at, command->inputs.nr, command->selection };
@@ -82,8 +82,9 @@ static int run(const struct options *options, struct delivery *delivery)
 	if (status)
 		return status;
 	if (record__is_wanted(command)) {
-		if (!record__run(options, recording, &program_status))
+		if (!record__run(options, runtime, recording, &program_status))
 			return program_status;
+		runtime__ask(runtime, 0);
 		inputs.paths = &path;
 		inputs.nr = 1;
 		/* As a filter, these would drop the children of the processes. */
@@ -91,6 +92,7 @@ static int run(const struct options *options, struct delivery *delivery)
 			inputs.selection.pids = NULL;
 	}
 	status = draw(&inputs, options, delivery);
+	runtime__tidy(runtime, recording);
 	if ((!status || status == STATUS_GREW) && options->command.open)
 		open_result(options, delivery__path(delivery));
 	return program_status ?: status;
@@ -113,7 +115,10 @@ int main(int argc, char **argv)
 	}
 
 	struct delivery *delivery = delivery__new(&options, STDOUT_FILENO);
-	int status = delivery ? run(&options, delivery) : EXIT_FAILURE;
+	struct runtime runtime CLEANUP(runtime__exit) = {};
+	int status = delivery && !runtime__init(&runtime, &options.command) ?
+			     run(&options, &runtime, delivery) :
+			     EXIT_FAILURE;
 
 	delivery__free(delivery);
 	return status;

@@ -60,7 +60,7 @@ static bool may_count_kernel(const struct options *options)
 {
 	struct child child CLEANUP(child__exit) = {};
 
-	perf__begin(&child, options);
+	perf__begin(&child, options, NULL, 0);
 	child__add(&child, "stat", "-e", "cpu-clock:k", "true");
 	return !child__launch(&child);
 }
@@ -78,13 +78,16 @@ bool perf__is_privileged(const struct options *options)
 	return getxattr(path, "security.capability", NULL, 0) > 0;
 }
 
-void perf__begin(struct child *child, const struct options *options)
+void perf__begin(struct child *child, const struct options *options, const char *const *variables,
+		 size_t nr)
 {
 	child->verbose = options->command.verbose;
 	if (options->command.root) {
 		child__add(child, "sudo");
 		child__add_split(child, options->command.root);
 	}
+	child__add(child, nr ? "env" : NULL);
+	child__add_words(child, variables, nr);
 	child__add(child, perf__name());
 }
 
@@ -103,7 +106,7 @@ int perf__start_script(struct child *child, const struct options *options,
 
 	if (!perf__check())
 		return STATUS_NOT_FOUND;
-	perf__begin(child, options);
+	perf__begin(child, options, NULL, 0);
 	child__add(child, "script", "-i", path, command->root || command->force ? "--force" : NULL);
 	add_value(child, "--symfs", command->symfs);
 	add_value(child, "--vmlinux", command->vmlinux);

@@ -13,7 +13,8 @@ bool perf__check(void);
 bool perf__is_privileged(const struct options *options);
 
 /* Begins a command line with perf, under sudo for --root. */
-void perf__begin(struct child *child, const struct options *options);
+void perf__begin(struct child *child, const struct options *options, const char *const *variables,
+		 size_t nr);
 
 /*
  * Starts perf script with flame.so on @path, with @stdin_fd if that is not -1. It writes the

@@ -2,6 +2,8 @@
 #include "command/probe.h"
 
 #include <fcntl.h>
+#include <fnmatch.h>
+#include <gelf.h>
 #include <linux/perf_event.h>
 #include <perf/core.h>
 #include <perf/evsel.h>
@@ -11,7 +13,9 @@
 #include <unistd.h>
 
 #include "common/message.h"
-#include "elf/sections.h"
+#include "elf/elf_file.h"
+#include "elf/go_table.h"
+#include "elf/language.h"
 
 #define LARGEST_BUFFER_MIB 4
 #define LARGEST_TRIAL_MIB 256
@@ -83,29 +87,36 @@ u32 probe__buffer_size(void)
 	return 0;
 }
 
-bool probe__prefers_frame_pointers(const char *path)
+/* The standard library's own calls, to look up hosts and users, do not count. */
+static bool calls_c(const struct go_table *table)
 {
-	static const char *const compile_at_run_time[] = { "java", "node", "nodejs", "dotnet" };
-	char *real = realpath(path, NULL);
-	bool prefers = false;
+	struct go_function function;
 
-	for (size_t i = 0; real && i < ARRAY_SIZE(compile_at_run_time); i++)
-		prefers |= !strcmp(basename(real), compile_at_run_time[i]);
-	free(real);
+	for (u32 i = 0; i < table->nr_functions; i++) {
+		if (go_table__function(table, i, &function) && strstr(function.name, "func_") &&
+		    !fnmatch("!(net|os/user|plugin)._C?(2)func_*", function.name, FNM_EXTMATCH))
+			return true;
+	}
+	return false;
+}
 
-	int fd = prefers ? -1 : open(path, O_RDONLY | O_CLOEXEC);
+bool probe__go_needs_frame_pointers(const char *path)
+{
+	struct elf_file file CLEANUP(elf_file__close);
+	struct segments segments = {};
+	struct go_table table;
+	GElf_Ehdr header;
 
-	if (fd < 0)
-		return prefers;
-	elf_version(EV_CURRENT);
+	if (elf_file__open(&file, path) || elf__language(file.elf) != LANGUAGE_GO)
+		return false;
 
-	Elf *elf = elf_begin(fd, ELF_C_READ, NULL);
-	GElf_Shdr header;
+	/* With a link register, the caller of a function that makes no frame is recorded too. */
+	bool needs = !gelf_getehdr(file.elf, &header) || header.e_machine != EM_X86_64 ||
+		     segments__read(&segments, file.elf) ||
+		     !go_table__init(&table, file.elf, &segments) || calls_c(&table);
 
-	prefers = elf__find_section(elf, ".go.buildinfo", &header);
-	elf_end(elf);
-	close(fd);
-	return prefers;
+	array__exit(&segments);
+	return needs;
 }
 
 static long paranoia(void)

@@ -16,8 +16,11 @@ struct probe probe__sampling(void);
 /* A size for each CPU's buffer, in MiB, that may be locked; 0 if none above perf's default. */
 u32 probe__buffer_size(void);
 
-/* Whether the program at @path keeps frame pointers where it has no tables to unwind by. */
-bool probe__prefers_frame_pointers(const char *path);
+/*
+ * Whether @path is a Go program whose stacks only frame pointers can follow, as those that call
+ * C: it runs on another stack, and a sample holds a copy of only one.
+ */
+bool probe__go_needs_frame_pointers(const char *path);
 
 /* Says how to be allowed @what, which needs kernel.perf_event_paranoid at @level or below. */
 void probe__advise(const struct probe *probe, const char *what, int level);

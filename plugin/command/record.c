@@ -27,6 +27,7 @@ int record__check(const struct command_options *command, struct error *error)
 	const char *option = command->duration	     ? "-d" :
 			     command->frequency	     ? "-F" :
 			     command->call_graph     ? "--call-graph" :
+			     command->runtime	     ? "--runtime" :
 			     command->compression    ? "-z" :
 			     command->perf_arguments ? "--cmd" :
 			     command->events.nr	     ? "-e" :
@@ -42,7 +43,7 @@ int record__check(const struct command_options *command, struct error *error)
 			error, -EINVAL, "%s is for recording: add -- PROGRAM, -p PID or -a%s",
 			option,
 			command->events.nr ? ". To choose among recorded events, use --event" : "");
-	return 0;
+	return runtime__check(command->runtime, error);
 }
 
 /* Returns 0 or an exit status. perf would first move the previous recording away, then fail. */
@@ -50,9 +51,10 @@ static int find_target(struct recorder *recorder)
 {
 	const struct command_options *command = &recorder->options->command;
 
+	char path[PATH_MAX];
+
 	/* sudo has its own PATH and rights. */
-	if (command->program && !child__find(command->program[0], recorder->program) &&
-	    !command->root) {
+	if (command->program && !child__find(command->program[0], path) && !command->root) {
 		message("cannot run %s: there is no such program%s", command->program[0],
 			strchr(command->program[0], '/') ? "" : " on $PATH");
 		return STATUS_NOT_FOUND;
@@ -67,7 +69,6 @@ static int find_target(struct recorder *recorder)
 			message("there is no process %d", pid);
 			return EXIT_FAILURE;
 		}
-		snprintf(recorder->program, PATH_MAX, "/proc/%d/exe", pid);
 	}
 	return 0;
 }
@@ -154,9 +155,10 @@ static bool is_possible(const struct recorder *recorder)
 	return true;
 }
 
-bool record__run(const struct options *options, char path[PATH_MAX], int *status)
+bool record__run(const struct options *options, const struct runtime *runtime, char path[PATH_MAX],
+		 int *status)
 {
-	struct recorder recorder = { .options = options };
+	struct recorder recorder = { .options = options, .runtime = runtime };
 
 	*status = perf__check() ? find_target(&recorder) : STATUS_NOT_FOUND;
 	if (*status)

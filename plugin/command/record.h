@@ -5,6 +5,7 @@
 
 #include <limits.h>
 
+#include "command/runtime.h"
 #include "options.h"
 
 bool record__is_wanted(const struct command_options *command);
@@ -16,6 +17,7 @@ int record__check(const struct command_options *command, struct error *error);
  * Returns whether a recording was made, and its name in @path. *@status is the
  * program's, or what to exit with if there is none.
  */
-bool record__run(const struct options *options, char path[PATH_MAX], int *status);
+bool record__run(const struct options *options, const struct runtime *runtime, char path[PATH_MAX],
+		 int *status);
 
 #endif

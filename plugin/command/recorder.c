@@ -37,7 +37,7 @@ static const char *default_call_graph(const struct recorder *recorder)
 {
 	/* A copy of the stack with each sample of each CPU is more than most disks can take. */
 	if (!CAN_UNWIND || recorder->options->command.all_cpus ||
-	    probe__prefers_frame_pointers(recorder->program))
+	    recorder->runtime->wants_frame_pointers)
 		return "fp";
 	return DWARF_STACKS;
 }
@@ -94,6 +94,8 @@ static void add_defaults(struct recorder *recorder)
 		if (!command->frequency)
 			child__add(child, "-F", DEFAULT_FREQUENCY);
 	}
+	if (recorder->runtime->wants_monotonic_clock)
+		child__add(child, "-k", "mono");
 	if (options->wakers)
 		add_wakers(recorder);
 	else if (waits_count(options))
@@ -149,7 +151,8 @@ static void add_target(struct recorder *recorder)
 		child__add(child, "-p", command->selection.pids);
 	if (command->program) {
 		child__add(child, "--");
-		child__add_words(child, (const char **)command->program, command->nr_program);
+		child__add_words(child, recorder->runtime->program.at,
+				 recorder->runtime->program.nr);
 	} else if (command->duration) {
 		/* Unlike a timer of ours, this starts when sampling does. */
 		snprintf(recorder->duration, sizeof(recorder->duration), "%.10g",
@@ -164,7 +167,8 @@ void recorder__build(struct recorder *recorder)
 	const struct command_options *command = &options->command;
 	struct child *child = &recorder->child;
 
-	perf__begin(child, options);
+	perf__begin(child, options, recorder->runtime->environment.at,
+		    recorder->runtime->environment.nr);
 	if (command->perf_arguments)
 		recorder->path = add_perf_arguments(recorder);
 	else

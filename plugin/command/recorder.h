@@ -5,6 +5,7 @@
 
 #include "command/child.h"
 #include "command/probe.h"
+#include "command/runtime.h"
 #include "options.h"
 
 #define DEFAULT_RECORDING "perf.data"
@@ -14,7 +15,7 @@ struct recorder {
 	struct probe probe;
 	bool privileged; /* the probe then says nothing of perf's rights */
 	pid_t foreign_pid; /* a process of another user, or 0 */
-	char program[PATH_MAX]; /* empty if not known */
+	const struct runtime *runtime;
 
 	/* Filled by recorder__build(). */
 	struct child child;

@@ -120,6 +120,7 @@ static void finish(int perf_status, void *argument UNUSED)
 		status = EXIT_FAILURE;
 	}
 	engine__exit(&run.engine);
+	debug_dirs__exit(&run.engine_options.paths.debug_dirs);
 	perf_input__exit(&run.input);
 	options__exit(&run.options);
 	perf_args__exit(&run.perf_args);
@@ -160,6 +161,13 @@ static int open_input(struct resolver resolver, struct error *error)
 		.unfiltered = !args->may_filter,
 		.resolver = resolver,
 	};
+
+	array__for_each(path, &options->debug_dirs) {
+		int err = debug_dirs__add(&run.engine_options.paths.debug_dirs, *path, error);
+
+		if (err)
+			return err;
+	}
 
 	int err = perf_input__init(&run.input, args->input,
 				   engine_options__sideband(&run.engine_options));

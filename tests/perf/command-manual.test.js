@@ -27,7 +27,8 @@ function runExamples(box, name, env, ofJit = false) {
 		assert.equal(status, 0, `${line}\n${stderr}`);
 		if (!ofJit) continue;
 		box.adopt(`/tmp/perf-${stdout.match(/^\d+$/m)}.map`);
-		assert.ok(total(counts(box, ['flamegraph.svg']), /hot\.js|Hot\.\w+\(/), line);
+		box.adopt(`/tmp/jit-${stdout.match(/^\d+$/m)}.dump`);
+		assert.ok(total(counts(box, ['flamegraph.svg']), /hot\.js|Hot\.\w+/), line);
 	}
 }
 

@@ -13,14 +13,14 @@ function compile(name, turn) {
 }
 
 function even(step) {
-	for (const end = Date.now() + 40; Date.now() < end; ) step(1);
+	for (let call = 0; call < 100; call++) step(1);
 }
 
 function odd(step) {
-	for (const end = Date.now() + 40; Date.now() < end; ) step(1);
+	for (let call = 0; call < 100; call++) step(1);
 }
 
-for (let turn = 0; turn < 16; turn++) {
+for (let turn = 0; turn < 12; turn++) {
 	if (turn % 2) odd(compile('oddStep', turn));
 	else even(compile('evenStep', turn));
 	for (let i = 0; i < 8; i++) collect();

@@ -1,64 +1,54 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "base/outbuf.h"
-#include "fold/notices/notices.h"
+#include "fold/notices/remedies.h"
 
 #define NR_NAMED 3 /* the heaviest images of a notice */
 
-enum image_flaw {
-	CHANGED,
-	REWRITTEN,
-	TOO_LARGE,
-	REFUSED_CFI,
-	NR_PATH_FLAWS, /* those above count in any frame */
-	SAME_PATH = NR_PATH_FLAWS,
-	NO_FRAME_POINTERS,
-	NO_SYMBOLS,
-	NO_JIT_MAP,
-	NO_KERNEL_SYMBOLS,
-	NO_DEBUG_INFO,
-	NR_IMAGE_FLAWS,
-};
-
 /* Below ->percent a flaw is what any recording has: a stripped loader, libc's own frames. */
 static const struct wording {
-	const char *kind, *cause, *remedy;
+	const char *kind, *cause;
 	u32 percent;
 } wordings[NR_IMAGE_FLAWS] = {
 	[CHANGED] = { "changed",
 		      "of the profile runs through a file that has changed since it was recorded (its build id differs)",
-		      "Bring the recorded one with perf archive or --symfs, or record again", 0 },
+		      0 },
 	[REWRITTEN] = { "changed",
 			"of the profile runs through a file that was written over while it was being read, so names and stacks may be missing or wrong",
-			"Replace files with mv or install rather than cp, and run again", 0 },
+			0 },
 	[TOO_LARGE] = { "too-large",
 			"of the profile runs through a file whose symbols or debug info would grow past the limit, so names or inlined functions are missing",
-			"If you trust it, unpack it or its debug file (eu-elfcompress -t none), and renew any cached copy (perf buildid-cache -u)",
 			0 },
 	[REFUSED_CFI] = { "unwind-tables",
 			  "of the stacks run through code whose unwind tables are malformed or past a limit, and may be wrong or truncated",
-			  "Build it with -fno-omit-frame-pointer, or unpack a .debug_frame that you trust: eu-elfcompress -t none",
 			  0 },
 	[SAME_PATH] = { "same-path",
 			"of the profile may have wrong names, since several files ran under one path",
-			"Record with: perf record --buildid-mmap", 2 },
+			2 },
 	[NO_FRAME_POINTERS] = { "frame-pointers",
 				"of the stacks end at their first function, as they do without frame pointers",
-				"Build with -fno-omit-frame-pointer (Java: -XX:+PreserveFramePointer), or record with: perf record --call-graph dwarf",
 				10 },
-	[NO_SYMBOLS] = { "symbols", "of the profile is in code without symbols",
-			 "Install its debug package, set DEBUGINFOD_URLS, or bring the files with perf archive or --symfs",
-			 5 },
-	[NO_JIT_MAP] = { "jit-map", "of the profile is in JIT code that no map file names",
-			 "Have the runtime write it: node --perf-basic-prof, java -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit, python -X perf",
-			 5 },
+	[NO_SYMBOLS] = { "symbols", "of the profile is in code without symbols", 5 },
+	[NO_JIT_MAP] = { "jit-map", "of the profile is in JIT code that no map file names", 5 },
+	[FOREIGN_JIT_MAP] = { "jit-map",
+			      "of the profile is in JIT code whose map file is another user's, and is not believed",
+			      5 },
+	[REUSED_JIT_CODE] = { "jit-reuse",
+			      "of the profile may have wrong names, since other JIT code has been at its addresses, and the map tells no times",
+			      10 },
+	[NO_PYTHON_NAMES] = { "python",
+			      "of the stacks run Python code, and show only the C functions of its interpreter",
+			      10 },
 	[NO_KERNEL_SYMBOLS] = { "kernel-symbols",
-				"of the profile is in kernel code without symbols",
-				"Record and read as root or with the sysctl kernel.kptr_restrict=0, or give perf --kallsyms or --vmlinux",
-				2 },
+				"of the profile is in kernel code without symbols", 2 },
 	[NO_DEBUG_INFO] = { "debug-info",
 			    "of the profile is in code without debug info, so inlined functions do not show",
-			    "Build with -g, install its debug package, or set DEBUGINFOD_URLS",
 			    10 },
+	[NO_DEBUG_FILE] = { "debug-info",
+			    "of the profile is in code without debug info, since its debug file was not found, so inlined functions do not show",
+			    10 },
+	[NO_SPLIT_UNIT] = { "debug-info",
+			    "of the profile is in code whose .dwo or .dwp file was not found, so inlined functions do not show",
+			    2 },
 };
 
 /* The traits of a location: a bit for each flaw of a path, and these. A stack has its frames'. */
@@ -66,8 +56,10 @@ static const struct wording {
 #define IS_CODE (1 << NR_PATH_FLAWS)
 #define IS_USER (2 << NR_PATH_FLAWS) /* and mapped */
 #define HAS_USER_CALLER (4 << NR_PATH_FLAWS) /* of a stack: several frames are IS_USER */
+#define IS_JIT (8 << NR_PATH_FLAWS)
+#define RUNS_PYTHON (16 << NR_PATH_FLAWS)
 
-_Static_assert(HAS_USER_CALLER <= UINT8_MAX, "traits are a byte, since there are many stacks");
+_Static_assert(RUNS_PYTHON <= UINT16_MAX, "traits are small, since there are many stacks");
 
 struct audited_image {
 	u64 weights[NR_IMAGE_FLAWS];
@@ -77,7 +69,7 @@ struct audited_image {
 struct audit {
 	const struct notice_input *input;
 	const struct profile *profile;
-	ARRAY(u8) locations, stacks; /* traits */
+	ARRAY(u16) locations, stacks; /* traits */
 	ARRAY(struct audited_image) images;
 };
 
@@ -98,6 +90,14 @@ static const struct function *function_at(const struct profile *profile, locatio
 	while (frame->outer)
 		frame = &profile->frames.at[frame->outer];
 	return &profile->functions.at[frame->function];
+}
+
+static bool runs_python(const struct profile *profile, location_id location)
+{
+	const char *name = profile__text(profile, function_at(profile, location)->name);
+
+	return !strncmp(name, "_PyEval_EvalFrameDefault", 24) ||
+	       !strcmp(name, "PyEval_EvalFrameEx");
 }
 
 static u8 flaws_at(const struct audit *audit, location_id location)
@@ -141,6 +141,10 @@ static int trace_locations(struct audit *audit)
 			audit->locations.at[id] |= location->image ? IS_CODE | IS_USER : IS_CODE;
 		else if (kind == IMAGE_KERNEL)
 			audit->locations.at[id] |= IS_CODE;
+		if (kind == IMAGE_JIT)
+			audit->locations.at[id] |= IS_JIT;
+		else if (kind == IMAGE_USER && runs_python(profile, id))
+			audit->locations.at[id] |= RUNS_PYTHON;
 	}
 	return 0;
 }
@@ -150,15 +154,15 @@ static void trace_stacks(struct audit *audit)
 	const struct profile *profile = audit->profile;
 
 	for (stack_id id = 1; id < profile->stacks.nr; id++) {
-		u8 outer = audit->stacks.at[profile->stacks.at[id].parent];
-		u8 own = audit->locations.at[profile->stacks.at[id].location];
+		u16 outer = audit->stacks.at[profile->stacks.at[id].parent];
+		u16 own = audit->locations.at[profile->stacks.at[id].location];
 
 		audit->stacks.at[id] = outer | own | (outer & own & IS_USER ? HAS_USER_CALLER : 0);
 	}
 }
 
 /* The innermost location of @stack that has @trait, or 0. */
-static location_id find(const struct audit *audit, stack_id stack, u8 trait)
+static location_id find(const struct audit *audit, stack_id stack, u16 trait)
 {
 	const struct stack *stacks = audit->profile->stacks.at;
 
@@ -189,6 +193,37 @@ static void charge(struct audit *audit, image_id image, enum image_flaw flaw, u6
 	*sum = saturating_add(*sum, weight);
 }
 
+/* What the code at @leaf lacks, or NR_IMAGE_FLAWS. */
+static enum image_flaw naming_flaw(const struct audit *audit, location_id leaf)
+{
+	const struct notice_input *input = audit->input;
+	image_id image = audit->profile->locations.at[leaf].image;
+	bool unnamed = function_at(audit->profile, leaf)->flags & FUNCTION_UNNAMED;
+	u32 kind = audit->profile->images.at[image].kind;
+
+	if (kind == IMAGE_KERNEL)
+		return unnamed ? NO_KERNEL_SYMBOLS : NR_IMAGE_FLAWS;
+	if (kind == IMAGE_JIT && unnamed)
+		return jit__was_refused(input->jit, image) ? FOREIGN_JIT_MAP : NO_JIT_MAP;
+	if (kind == IMAGE_JIT)
+		return jit__is_doubtful(input->jit, leaf) ? REUSED_JIT_CODE : NR_IMAGE_FLAWS;
+	if (unnamed)
+		return NO_SYMBOLS;
+	if (!input->wants_debug_info)
+		return NR_IMAGE_FLAWS;
+	if (state_of(audit, image) != IMAGE_HAS_DEBUG_INFO)
+		return state_of(audit, image) == IMAGE_NO_DEBUG_FILE ? NO_DEBUG_FILE :
+								       NO_DEBUG_INFO;
+	switch (symbolizer__location_state(input->symbolizer, leaf)) {
+	case LOCATION_NO_UNIT:
+		return NO_DEBUG_INFO;
+	case LOCATION_NO_SPLIT_UNIT:
+		return NO_SPLIT_UNIT;
+	default:
+		return NR_IMAGE_FLAWS;
+	}
+}
+
 /* Names and debug info are judged where the time was spent, at the leaf. */
 static void audit_total(struct audit *audit, const struct total *total)
 {
@@ -197,7 +232,6 @@ static void audit_total(struct audit *audit, const struct total *total)
 	const struct callchain_param *callchain = audit->input->tally->callchain;
 	location_id leaf = find(audit, total->stack, IS_CODE);
 	image_id image = locations[leaf].image;
-	u32 kind = profile->images.at[image].kind;
 
 	for (enum image_flaw flaw = 0; flaw < NR_PATH_FLAWS; flaw++) {
 		location_id flawed = find(audit, total->stack, 1 << flaw);
@@ -214,20 +248,19 @@ static void audit_total(struct audit *audit, const struct total *total)
 		if (only && !starts_a_thread(profile, only))
 			charge(audit, locations[only].image, NO_FRAME_POINTERS, total->weight);
 	}
+	if ((audit->stacks.at[total->stack] & (RUNS_PYTHON | IS_JIT)) == RUNS_PYTHON)
+		charge(audit, locations[find(audit, total->stack, RUNS_PYTHON)].image,
+		       NO_PYTHON_NAMES, total->weight);
 
 	/* The cause is told already, or nothing can name the code: the vDSO's inner functions. */
 	if (!leaf || audit->locations.at[leaf] & PATH_FLAWS & ~(1 << REFUSED_CFI) ||
 	    !strncmp(path_of(profile, image), "[vdso", 5))
 		return;
-	if (function_at(profile, leaf)->flags & FUNCTION_UNNAMED)
-		charge(audit, image,
-		       kind == IMAGE_KERNEL ? NO_KERNEL_SYMBOLS :
-		       kind == IMAGE_JIT    ? NO_JIT_MAP :
-					      NO_SYMBOLS,
-		       total->weight);
-	else if (kind == IMAGE_USER && audit->input->wants_debug_info &&
-		 state_of(audit, image) != IMAGE_HAS_DEBUG_INFO)
-		charge(audit, image, NO_DEBUG_INFO, total->weight);
+
+	enum image_flaw flaw = naming_flaw(audit, leaf);
+
+	if (flaw != NR_IMAGE_FLAWS)
+		charge(audit, image, flaw, total->weight);
 }
 
 /* It takes the weights of the images that it names. */
@@ -242,6 +275,9 @@ static int report(struct audit *audit, enum image_flaw flaw)
 	if (!is_at_least(part, whole, wording->percent))
 		return 0;
 	outbuf__puts(&cause, wording->cause);
+
+	const char *remedy = NULL;
+
 	for (int named = 0; named <= NR_NAMED; named++) {
 		image_id heaviest = 0;
 
@@ -253,6 +289,7 @@ static int report(struct audit *audit, enum image_flaw flaw)
 		if (!audit->images.at[heaviest].weights[flaw])
 			break;
 		audit->images.at[heaviest].weights[flaw] = 0;
+		remedy = remedy ?: remedy__for_image(audit->input, flaw, heaviest);
 
 		const char *path = path_of(audit->profile, heaviest);
 
@@ -265,8 +302,8 @@ static int report(struct audit *audit, enum image_flaw flaw)
 
 	const char *text = outbuf__string(&cause);
 
-	if (!text || profile__notice(audit->input->profile, wording->kind, part, whole, text,
-				     wording->remedy) < 0)
+	if (!text ||
+	    profile__notice(audit->input->profile, wording->kind, part, whole, text, remedy) < 0)
 		return -ENOMEM;
 	return 0;
 }

@@ -12,6 +12,7 @@ struct notice_input {
 	const struct fold_stats *stats;
 	const struct session *session;
 	const struct images *images;
+	struct jit *jit;
 	const struct symbolizer *symbolizer;
 	bool wants_debug_info;
 	bool given_vmlinux;
@@ -21,13 +22,16 @@ struct notice_input {
 	const char *filtered_event;
 };
 
-/* Both return 0 or -ENOMEM. */
+/* These return 0 or -ENOMEM. */
 
 /* Of how it was recorded: losses, and stacks that are not whole. */
 int notices__add_for_recording(const struct notice_input *input);
 
 /* Of its images: missing frame pointers, symbols and debug info. */
 int notices__add_for_images(const struct notice_input *input);
+
+/* Last: fits the remedies that record a call graph to the rights that the user had. */
+int notices__fit_remedies(const struct notice_input *input);
 
 /* Whether @part is @percent of @whole or more, and not nothing. */
 static inline bool is_at_least(u64 part, u64 whole, u32 percent)

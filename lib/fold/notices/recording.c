@@ -62,7 +62,7 @@ static int add_flaw(const struct notice_input *input, enum stack_flaw flaw, u64 
 			attr->type == PERF_TYPE_SOFTWARE &&
 					attr->config == PERF_COUNT_SW_BPF_OUTPUT ?
 				"In place of perf record --off-cpu, use -e context-switches/period=1/ --switch-events -g" :
-				"Raise it (sysctl kernel.perf_event_max_stack=4096) and record with --call-graph fp,4095",
+				"Raise it (sysctl kernel.perf_event_max_stack=4096) and record with: perf record --call-graph fp,4095",
 			"of the stacks were cut at the kernel's limit of %u frames",
 			input->tally->callchain->max_stack);
 	case FLAW_LBR_FULL:

@@ -24,9 +24,13 @@ TEST(a_map_replaces_exactly_what_it_covers)
 	for (u64 round = 1; round <= 2000; round++) {
 		u32 start = test__random(&seed, SIZE),
 		    length = test__random(&seed, round % 8 ? 6 : SIZE);
-		struct map new = { start,	 start + length < SIZE ? start + length : SIZE,
-				   round * 1000, 0,
-				   "",		 "" };
+		struct map new = { start,
+				   start + length < SIZE ? start + length : SIZE,
+				   round * 1000,
+				   0,
+				   "",
+				   "",
+				   0 };
 
 		CU_ASSERT_EQUAL_FATAL(maps__insert(&maps, &new), 0);
 		for (u64 address = new.start; address < new.end; address++)
