@@ -115,7 +115,7 @@ scenario('the examples of comparing and exporting run', (box) => {
 	for (const name of ['perf.data', 'old.data', 'new.data']) recording(box, name);
 	output(box, ['old.data', '-o', 'yesterday.svg']);
 	fs.symlinkSync(FLAME, box.path('flame.so'));
-	for (const name of ['comparing', 'exports']) runExamples(box, name);
+	for (const name of ['comparing', 'exports', 'text']) runExamples(box, name);
 
 	assert.match(box.read('change.svg'), /<title>work \(.*; \+?0\.00%\)/);
 	assert.ok(JSON.parse(box.read('profile.speedscope.json')).profiles.length);
