@@ -227,20 +227,24 @@ static int notice_root(struct profile *profile, event_id event, const char *key)
 				key);
 }
 
-int view__notice_roots(const struct view *view, struct profile *profile, event_id event)
+void view__drop_notices(struct profile *profile, const char *kind)
 {
-	bool cpus_told = false;
 	u32 nr = 0;
 
-	/* Those of an SVG were about the view that it had. */
 	array__for_each(notice, &profile->notices) {
-		const char *kind = profile__text(profile, notice->kind);
-
-		cpus_told |= !strcmp(kind, LABEL_CPU);
-		if (strcmp(kind, "roots") != 0)
+		if (strcmp(profile__text(profile, notice->kind), kind) != 0)
 			profile->notices.at[nr++] = *notice;
 	}
 	profile->notices.nr = nr;
+}
+
+int view__notice_roots(const struct view *view, struct profile *profile, event_id event)
+{
+	bool cpus_told = false;
+
+	view__drop_notices(profile, "roots");
+	array__for_each(notice, &profile->notices)
+		cpus_told |= !strcmp(profile__text(profile, notice->kind), LABEL_CPU);
 	for (const struct root *root = view->roots; root < view->roots + view->nr_roots; root++) {
 		if (root->kind != ROOT_LABEL || (cpus_told && !strcmp(root->label, LABEL_CPU)))
 			continue;

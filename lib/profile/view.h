@@ -38,6 +38,9 @@ int view__event(const struct view *view, const struct profile *profile, struct e
 /* The same for a format that holds one event: adds a notice of those that it leaves out. */
 int view__only_event(const struct view *view, struct profile *profile, struct error *error);
 
+/* Removes the notices of @kind, such as those that were about the view an SVG had. */
+void view__drop_notices(struct profile *profile, const char *kind);
+
 /* Adds a notice for each root that samples of @event have no label for. Returns 0 or -ENOMEM. */
 int view__notice_roots(const struct view *view, struct profile *profile, event_id event);
 

@@ -89,6 +89,15 @@ static int notice_if_unlike(struct mixture *mixture, struct profile *one)
 		"of the samples are from inputs without %s, and are not added to it", name);
 }
 
+/* Lest the sum pass for one that --range has cut, when only @other was. */
+static int note_uncut(struct profile *profile, const struct profile *other)
+{
+	if (profile__get(profile, &profile->facts, FACT_RANGE) ||
+	    !profile__get(other, &other->facts, FACT_RANGE))
+		return 0;
+	return profile__set(profile, &profile->facts, FACT_RANGE, "all") < 0 ? -ENOMEM : 0;
+}
+
 static int admit(struct mixture *mixture, struct profile *one, const char *name,
 		 struct error *error)
 {
@@ -108,6 +117,8 @@ static int admit(struct mixture *mixture, struct profile *one, const char *name,
 			error, -EINVAL,
 			"cannot add %s to the inputs before it: it has another number of baselines",
 			name);
+	if (note_uncut(one, sum) || note_uncut(sum, one))
+		return -ENOMEM;
 	if (profile__is_folded(one) && !profile__is_folded(sum) && !one->timeline.entries.nr)
 		return adopt(options, one, sum);
 	if (profile__is_folded(sum) && !profile__is_folded(one) && !sum->timeline.entries.nr) {

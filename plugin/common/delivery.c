@@ -3,8 +3,6 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
-#include <strings.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/annotation.h"
@@ -13,6 +11,7 @@
 #include "common/program.h"
 #include "common/progress.h"
 #include "common/shape.h"
+#include "common/slips.h"
 #include "common/writing.h"
 #include "embed/embed.h"
 #include "input/input.h"
@@ -37,23 +36,6 @@ struct result {
 	struct destination destination;
 };
 
-/* Refuses an input at @path, or "-", that the result would destroy. */
-static int check_input(const struct delivery *delivery, const char *path, struct error *error)
-{
-	struct stat input, output;
-
-	if (!delivery->path || stat(delivery->path, &output) || !S_ISREG(output.st_mode) ||
-	    (strcmp(path, "-") != 0 ? stat(path, &input) : fstat(STDIN_FILENO, &input)) ||
-	    input.st_dev != output.st_dev || input.st_ino != output.st_ino)
-		return 0;
-	/* As in adding a run to sum.svg, the result holds its input and can be read again. */
-	if (output_format__by_path(delivery->path) == delivery->format &&
-	    !delivery->options->picture.is_static)
-		return 0;
-	return error__set(error, -EEXIST, "will not replace the input %s: give -o another name",
-			  delivery->path);
-}
-
 int delivery__add_baseline(struct delivery *delivery, struct profile *run, struct error *error)
 {
 	const struct options *options = delivery->options;
@@ -65,9 +47,10 @@ int delivery__add_baseline(struct delivery *delivery, struct profile *run, struc
 	if (options->range.text)
 		err = timeline__sort(&run->timeline) ?:
 			      range__apply(&options->range, run, name, error);
-	return err   ?:
-		       diff__add_baseline(&options->diff, &delivery->baseline, run,
-					  delivery->nr_baselines++);
+	if (err)
+		return err;
+	return diff__add_baseline(&options->diff, &delivery->baseline, run,
+				  delivery->nr_baselines++);
 }
 
 static int read_baseline(struct delivery *delivery, const char *path, struct error *error)
@@ -104,45 +87,12 @@ static int delivery__init(struct delivery *delivery, const struct options *optio
 	int err = profile__init(&delivery->baseline) ?:
 			  destination__init(&trial, delivery->path, stdout_fd, error);
 
-	array__for_each(input, &options->command.inputs)
-		err = err ?: check_input(delivery, *input, error);
+	err = err ?: slips__check_inputs(options, format, delivery->path, error);
 	array__for_each(baseline, &options->diff.baselines) {
-		err = err ?: check_input(delivery, *baseline, error);
 		if (!err && options->user == OPTIONS_PLUGIN)
 			err = read_baseline(delivery, *baseline, error);
 	}
 	return err;
-}
-
-/* Whether people would expect another format than SVG in a file called @path. */
-static bool is_misleading(const char *path)
-{
-	static const char *const endings[] = { ".png", ".jpg",	".pdf", ".html",
-					       ".htm", ".json", ".txt", ".csv" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(endings); i++) {
-		if (!strcasecmp(strrchr(path, '.') ?: "", endings[i]))
-			return true;
-	}
-	return false;
-}
-
-static void warn_of_options(const struct delivery *delivery)
-{
-	const struct options *options = delivery->options;
-	pattern_list unused = {};
-
-	array__for_each(ignored, &options->ignored)
-		message("--%s is ignored: %s", ignored->name, ignored->reason);
-	if (!options__list_unused(options, delivery->format, &unused)) {
-		array__for_each(name, &unused)
-			message("--%s has no effect on --format %s", *name, delivery->format->name);
-	}
-	array__exit(&unused);
-	if (!options->format && delivery->format == output_formats && delivery->path &&
-	    is_misleading(delivery->path))
-		message("%s will hold SVG, whatever its name. For something else, add --format",
-			delivery->path);
 }
 
 struct delivery *delivery__new(const struct options *options, int stdout_fd)
@@ -157,7 +107,7 @@ struct delivery *delivery__new(const struct options *options, int stdout_fd)
 		return NULL;
 	}
 	if (!options->quiet && !options->profile_only)
-		warn_of_options(delivery);
+		slips__warn(options, delivery->format, delivery->path);
 	return delivery;
 }
 
@@ -265,8 +215,8 @@ static int deliver(struct result *result, struct error *error)
 	int err = shape(profile, delivery->options, delivery->format, &delivery->baseline,
 			&result->opening, error);
 
-	err = err   ?:
-		      annotation__prepare(profile, delivery->options, delivery->format,
+	if (!err)
+		err = annotation__prepare(profile, delivery->options, delivery->format,
 					  &result->opening.view, error);
 	err = err ?: write_result(result, error);
 	if (!err && delivery->format->flags & FORMAT_PICTURE && !delivery->options->quiet)
@@ -283,9 +233,12 @@ static int judge(const struct result *result)
 	double percent = result->delivery->options->fail_above;
 	struct outbuf lines CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
 	struct error error = {};
-	int err = percent < 0 ? 0 :
-				verdict__put_growth(result->profile, &result->opening.view, percent,
-						    &lines, &error);
+
+	if (percent < 0)
+		return EXIT_SUCCESS;
+
+	int err = verdict__put_growth(result->profile, &result->opening.view, percent, &lines,
+				      &error);
 
 	if (!err && !lines.length)
 		return EXIT_SUCCESS;

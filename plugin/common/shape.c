@@ -7,17 +7,14 @@
 static int refuse_empty(struct profile *profile, struct error *error)
 {
 	const char *cause = profile__get(profile, &profile->facts, FACT_PARTIAL), *remedy = "";
-	u32 nr = 0;
 
 	array__for_each(notice, &profile->notices) {
 		if (!cause && !strcmp(profile__text(profile, notice->kind), "selection")) {
 			cause = profile__text(profile, notice->cause);
 			remedy = profile__text(profile, notice->remedy);
-		} else {
-			profile->notices.at[nr++] = *notice;
 		}
 	}
-	profile->notices.nr = nr;
+	view__drop_notices(profile, "selection");
 	return error__set(error, -ENODATA, "no samples to draw%s%s%s%s", cause ? ": " : "",
 			  cause ?: "", *remedy ? ". " : "", remedy);
 }

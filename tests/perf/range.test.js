@@ -33,6 +33,7 @@ scenario('--range cuts a baseline too, but not a second time', (box) => {
 			output(box, ['--diff', baseline, 'in.data', '--range=0.5-1.2', '--format=folded', '--weight=samples', '--no-normalize']),
 			'app;start 50 50\napp;work 20 20\n',
 		);
+	assert.ok(counts(box, ['cut.svg', 'in.data', '--range=0.5-1.2'])['app;work'] <= 40);
 });
 
 scenario('--range cuts a wait at its edges', (box) => {

@@ -14,13 +14,8 @@ int verdict__notice_total(struct profile *profile, const struct view *view, stru
 {
 	struct outbuf text CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
 	struct report report CLEANUP(report__exit) = {};
-	u32 nr = 0;
 
-	array__for_each(notice, &profile->notices) {
-		if (strcmp(profile__text(profile, notice->kind), NOTICE_KIND) != 0)
-			profile->notices.at[nr++] = *notice;
-	}
-	profile->notices.nr = nr;
+	view__drop_notices(profile, NOTICE_KIND);
 	if (!profile__is_comparison(profile) || view->no_normalize)
 		return 0;
 
