@@ -3,6 +3,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { buildDivide } from './annotation.js';
+import { sampleAt } from './binaries.js';
 import { DWARF, seeded, small, smallApp } from './fixtures.js';
 import { COMMAND, FLAME, PERF, ROOT, scenario, skip } from './harness.js';
 
@@ -61,6 +63,12 @@ scenario('memory runs out while text and an SVG are merged', (box) => {
 	const data = small(box);
 	box.flameOk(data, ['-o', 'a.svg']);
 	failEach(box, [COMMAND, 'a.svg', box.write('b.txt', box.script(data)), '-o', 'out']);
+});
+
+scenario('memory runs out while code and source are read', (box) => {
+	const binary = buildDivide(box);
+	box.flameOk(sampleAt(box, binary, binary.marks('divide')), ['-o', 'a.svg']);
+	failEach(box, [COMMAND, 'a.svg', '--format=annotate', '-o', 'out']);
 });
 
 for (const format of ['folded', 'top', 'pprof', 'firefox', 'speedscope', 'callgrind', 'dot', 'chrome']) {
