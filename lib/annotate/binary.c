@@ -97,8 +97,9 @@ int binary__init(struct binary *binary, const struct search_paths *paths,
 
 	*binary = (struct binary){
 		.paths = paths,
-		.ref = { profile__text(profile, image->path),
-			 profile__text(profile, image->build_id), image->kind },
+		.ref = { .path = profile__text(profile, image->path),
+			 .build_id = profile__text(profile, image->build_id),
+			 .kind = image->kind },
 		.is_module =
 			image->kind == IMAGE_KERNEL && !profile__is_core_kernel(profile, image),
 	};

@@ -94,8 +94,9 @@ static const char *put_figures(struct printer *printer, const struct share *shar
 
 static void put_headings(struct printer *printer, const char *last)
 {
-	static const char *const headings[2][5] = { { "Self", "Total", "Samples" },
-						    { "Self:old", "new", "Tot.:old", "new" } };
+	static const char *const headings[2][5] = {
+		{ "Self", "Total", "Samples" }, { "Self old", "Self new", "Tot. old", "Tot. new" }
+	};
 
 	end_row(printer, NULL);
 	for (const char *const *heading = headings[printer->comparison.exists]; *heading; heading++)
