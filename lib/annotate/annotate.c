@@ -7,6 +7,7 @@
 #include "annotate/excerpts.h"
 #include "annotate/index.h"
 #include "annotate/instructions.h"
+#include "annotate/order.h"
 #include "profile/pattern.h"
 #include "profile/rebuild.h"
 
@@ -84,8 +85,7 @@ static int compare_places(const void *left, const void *right)
 {
 	const struct place *a = left, *b = right;
 
-	return a->rank != b->rank ? (a->rank > b->rank) - (a->rank < b->rank) :
-				    (a->location > b->location) - (a->location < b->location);
+	return order(a->rank, b->rank) ?: order(a->location, b->location);
 }
 
 /* Those that are in no listing, or in one that lacks something. */
@@ -233,11 +233,9 @@ static int compare_plans(const void *left, const void *right)
 {
 	const struct plan *a = left, *b = right;
 
-	if (a->image != b->image)
-		return a->image < b->image ? -1 : 1;
-	if (a->listing.address != b->listing.address)
-		return a->listing.address < b->listing.address ? -1 : 1;
-	return (a->first_place > b->first_place) - (a->first_place < b->first_place);
+	return order(a->image, b->image)			     ?:
+		       order(a->listing.address, b->listing.address) ?:
+		       order(a->first_place, b->first_place);
 }
 
 /* A binary without a build id may be another one, whose lines do not agree with the samples'. */

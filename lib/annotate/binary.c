@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "annotate/binary.h"
 
+#include "annotate/order.h"
 #include "elf/sections.h"
 
 /* A module's sections have addresses only in the file that holds its DWARF. */
@@ -70,7 +71,7 @@ static int compare_relocations(const void *left, const void *right)
 {
 	const struct relocation *a = left, *b = right;
 
-	return (a->address > b->address) - (a->address < b->address);
+	return order(a->address, b->address);
 }
 
 static int read_all_relocations(struct binary *binary)

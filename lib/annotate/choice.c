@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "annotate/choice.h"
 
+#include "annotate/order.h"
 #include "annotate/shares.h"
 #include "profile/listing.h"
 #include "profile/pattern.h"
@@ -80,7 +81,7 @@ static int compare_functions(const void *left, const void *right, void *context)
 
 	if (more == 0)
 		more = share__total(&shares[b]) - share__total(&shares[a]);
-	return more == 0 ? (a > b) - (a < b) : more > 0 ? 1 : -1;
+	return more == 0 ? order(a, b) : more > 0 ? 1 : -1;
 }
 
 /* @choice holds all functions, in order. */

@@ -3,6 +3,7 @@
 
 #include <sys/param.h>
 
+#include "annotate/order.h"
 #include "base/text.h"
 
 #define CONTEXT 2
@@ -61,25 +62,23 @@ static int list_wanted(struct excerpter *excerpter, listing_id first)
 	return 0;
 }
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 static int compare_wanted(const void *left, const void *right)
 {
 	const struct wanted_line *a = left, *b = right;
 
-	return ORDER(a->file, b->file)		     ?:
-		       ORDER(a->listing, b->listing) ?:
-		       ORDER(a->number, b->number)   ?:
-						       ORDER(a->function, b->function);
+	return order(a->file, b->file)		     ?:
+		       order(a->listing, b->listing) ?:
+		       order(a->number, b->number)   ?:
+						       order(a->function, b->function);
 }
 
 static int compare_lines(const void *left, const void *right)
 {
 	const struct source_line *a = left, *b = right;
 
-	return ORDER(a->listing, b->listing)   ?:
-		       ORDER(a->file, b->file) ?:
-						 ORDER(a->number, b->number);
+	return order(a->listing, b->listing)   ?:
+		       order(a->file, b->file) ?:
+						 order(a->number, b->number);
 }
 
 static int open_file(struct excerpter *excerpter, string_id file)

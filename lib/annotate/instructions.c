@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "annotate/objdump.h"
+#include "annotate/order.h"
 #include "base/demangle.h"
 #include "symbols/go_names.h"
 
@@ -156,7 +157,7 @@ static int compare_with_decoded(const void *key, const void *item)
 {
 	u64 address = *(const u64 *)key, other = ((const struct decoded *)item)->address;
 
-	return (address > other) - (address < other);
+	return order(address, other);
 }
 
 static int add_rows(struct lister *lister, listing_id id)
@@ -189,9 +190,7 @@ static int compare_hits(const void *left, const void *right)
 {
 	const struct hit *a = left, *b = right;
 
-	if (a->unit != b->unit)
-		return a->unit < b->unit ? -1 : 1;
-	return (a->address > b->address) - (a->address < b->address);
+	return order(a->unit, b->unit) ?: order(a->address, b->address);
 }
 
 static int add_frame(struct lister *lister, int outer, int function, string_id file, u32 line)

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "annotate/sheet.h"
 
+#include "annotate/order.h"
+
 #define SOURCE_KEY offsetof(struct source_line, text)
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 static int link_cell(struct sheet *sheet, location_id location, struct cell cell, bool is_self)
 {
@@ -51,11 +52,11 @@ static int compare_cells(const void *left, const void *right, void *context)
 	const struct cell *b = &sheet->cells.at[*(const u32 *)right];
 	const u32 *ranks = sheet->choice->ranks.at;
 
-	return ORDER(ranks[a->part.function], ranks[b->part.function]) ?:
-		       ORDER(a->part.listing, b->part.listing)	       ?:
-		       ORDER(function_order(a), function_order(b))     ?:
-		       ORDER(a->file, b->file)			       ?:
-									 ORDER(a->number, b->number);
+	return order(ranks[a->part.function], ranks[b->part.function]) ?:
+		       order(a->part.listing, b->part.listing)	       ?:
+		       order(function_order(a), function_order(b))     ?:
+		       order(a->file, b->file)			       ?:
+									 order(a->number, b->number);
 }
 
 static int weigh(struct sheet *sheet, event_id event, bool counts_samples)

@@ -35,8 +35,15 @@ int annotation__prepare(struct profile *profile, const struct options *options,
 		.vmlinux = options->command.vmlinux,
 		.buildid_dir = getenv("PERF_BUILDID_DIR") ?: outbuf__string(&home_cache),
 	};
+	int err = 0;
 
-	return annotation__apply(&options->annotation, profile, view, paths, can_embed, error);
+	array__for_each(path, &options->debug_dirs)
+		err = err ?: debug_dirs__add(&paths.debug_dirs, *path, error);
+	err = err   ?:
+		      annotation__apply(&options->annotation, profile, view, paths, can_embed,
+					error);
+	debug_dirs__exit(&paths.debug_dirs);
+	return err;
 }
 
 struct remark {

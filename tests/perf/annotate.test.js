@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { annotate, buildDivide, findInstruction, sampled } from './annotation.js';
-import { inspect, sampleAt, source } from './binaries.js';
+import { copy, inspect, sampleAt, source } from './binaries.js';
 import { assertFails, flame, output } from './command.js';
 import { hex, need, PERF, scenario, skip, word, WORKLOADS } from './harness.js';
 
@@ -87,8 +87,10 @@ scenario('without objdump there is source, and without source there are instruct
 	assert.deepEqual(sampled(annotate(box, [data]).divide.instructions), counts);
 	assert.ok(hasSource(box, [data, `--source-map=${box.path('src')}=moved`]));
 	assert.ok(!hasSource(box, [data, `--source-map=${box.path('sr')}=moved/..`]));
+	const debug = copy(box, binary.path, 'debug/whole');
 	box.output(['strip', '-g', binary.path]);
 	assert.match(annotate(box, [data]).divide.text, /no debug info.* div /s);
+	assert.ok(hasSource(box, ['plain.svg', '--debug-dir', debug, `--source-map=${box.path('src')}=moved`]));
 });
 
 scenario('a call into a library is named, through the PLT or the GOT', (box) => {
