@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Replaces the static picture with the viewer, or leaves it and says why.
+import { PROFILE_ELEMENT_ID, decodeProfile } from './data/decode.js';
+import { model } from './data/model.js';
+import { openingState } from './data/state.js';
+import { readPicture } from './graph/picture.js';
 import { App } from './ui/app.js';
 import { bindKeys } from './ui/bindings.js';
-import { PROFILE_ELEMENT_ID, decodeProfile } from './data/decode.js';
 import { html, part, setAttributes, svg } from './ui/dom.js';
 import { handleKey } from './ui/keys.js';
-import { model, updateModel } from './data/model.js';
-import { readPicture } from './graph/picture.js';
 import { closePopup, closePopupOutside } from './ui/popup.js';
-import { onStateChange, openingState } from './data/state.js';
-import { mirrorStateInUrl } from './ui/url.js';
+import { Address } from './ui/url.js';
 
 async function startViewer() {
 	const page = document.documentElement;
@@ -20,9 +20,9 @@ async function startViewer() {
 	const restored = Object.fromEntries(size.map(({ name, value }) => [name, value]));
 	try {
 		model.profile = await decodeProfile(part(PROFILE_ELEMENT_ID)?.textContent ?? '');
-		const writeUrl = mirrorStateInUrl(openingState(model.profile.settings), () => app.draw());
 		readPicture(model.profile.settings);
-		updateModel();
+		const address = new Address(openingState(model.profile.settings));
+		const ignored = address.read();
 		const app = new App();
 		bindKeys(app);
 		page.replaceChildren(svg('style', {}, part('viewer-style').textContent), app.build());
@@ -32,11 +32,7 @@ async function startViewer() {
 			height: Math.max(480, parseFloat(restored.height) + 120 || 0),
 			style: 'position:fixed;width:100%;height:100%',
 		});
-		app.draw();
-		onStateChange((replace) => {
-			writeUrl(replace);
-			app.draw();
-		});
+		app.follow(address, ignored);
 		addEventListener('keydown', handleKey);
 		addEventListener('pointerdown', closePopupOutside);
 		addEventListener('resize', closePopup);

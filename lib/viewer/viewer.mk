@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# The modules become one script, so their top-level names must differ, and only main.js, which
-# comes last, may use another module's while it loads.
+# The modules become one script, so their top-level names must differ. While it loads, a module
+# may use only view.js, which comes first; main.js, which comes last, may use any.
 AWK ?= awk
 VIEWER := $(O)/lib/viewer
-VIEWER_MODULES := $(sort $(wildcard lib/viewer/*/*.js)) lib/viewer/main.js
+VIEWER_MODULES := lib/viewer/ui/view.js $(sort $(wildcard lib/viewer/*/*.js)) lib/viewer/main.js
 # Of two rules that are equally specific, the later wins.
 VIEWER_STYLES := $(addprefix lib/viewer/,ui/popup.css time/time.css ui/page.css graph/graph.css)
 

@@ -6,7 +6,7 @@ import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { deflateSync } from 'node:zlib';
 import { Sandbox } from '../perf/harness.js';
-import { launchChromium } from './chromium.js';
+import { launchBrowser } from './browsers.js';
 import { base64OfSvg, profileOfSvg } from './embedded.js';
 import { seededRandom, svgOfRecording } from './inputs.js';
 import { busyMinute, refoldTime } from './time-bench.js';
@@ -106,7 +106,7 @@ function report(what, value, unit, limit) {
 }
 
 const box = new Sandbox();
-const browser = await launchChromium();
+const browser = await launchBrowser();
 try {
 	const file = svgOfRecording(box, treeRecording(box));
 	const svg = fs.readFileSync(file, 'utf8');
@@ -129,7 +129,7 @@ try {
 	const runs = [];
 	while (runs.length < RUNS) runs.push(await session(browser, file));
 	for (const [what, limit] of Object.entries({
-		open: 2000,
+		open: 1000,
 		zoom: 100,
 		search: 100,
 		invert: 1000,

@@ -1,13 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 import assert from 'node:assert/strict';
-import { seededRandom, svgOfFolded } from './inputs.js';
+import { seededRandom, svgOfComparison } from './inputs.js';
 import { viewerTest } from './viewer.js';
 
 const NEUTRAL = 'rgb(222,222,222)';
-
-function comparison(box, before, after, options = []) {
-	return svgOfFolded(box, after, ['--diff', box.write('old.folded', before), ...options]);
-}
 
 /** 100,000 samples of 40 functions, of which `slower` takes a fifth longer. */
 function sampled(seed, slower) {
@@ -21,7 +17,7 @@ function sampled(seed, slower) {
 }
 
 viewerTest('a parent shows its total change, and what vanished can be seen', async (open, box) => {
-	const file = comparison(box, 'p;a 10\np;b 10\nz 50\n', 'p;a 30\np;b 30\n', ['--no-normalize']);
+	const file = svgOfComparison(box, 'p;a 10\np;b 10\nz 50\n', 'p;a 30\np;b 30\n', ['--no-normalize']);
 	const viewer = await open(file);
 	const [p, z] = [await viewer.frame('p'), await viewer.frame('z')];
 	assert.equal(p.title, 'p (60 samples, 100.00%; +66.67%)');
@@ -31,7 +27,7 @@ viewerTest('a parent shows its total change, and what vanished can be seen', asy
 	await viewer.hover('p');
 	assert.equal(
 		await viewer.text('#tooltip'),
-		'p Before 28.57% 20 samples After 100.00% 60 samples Change +66.67% Self change 0.00%',
+		'p Before 33.33% 20 samples After 100.00% 60 samples Change +66.67% Self change 0.00% 100% is 60 samples after',
 	);
 	await viewer.button('Before');
 	assert.equal(await viewer.counts(), 'all 70; p 20; z 50; a 10; b 10');
@@ -44,14 +40,14 @@ viewerTest('a parent shows its total change, and what vanished can be seen', asy
 });
 
 viewerTest('noise is grey, and a slower function stands first in the table', async (open, box) => {
-	const same = await open(comparison(box, sampled(1), sampled(2)));
+	const same = await open(svgOfComparison(box, sampled(1), sampled(2)));
 	assert.ok((await same.frames()).filter(({ fill }) => fill !== NEUTRAL).length <= 1);
 
-	const viewer = await open(comparison(box, sampled(1), sampled(3, 17)));
+	const viewer = await open(svgOfComparison(box, sampled(1), sampled(3, 17)));
 	const { fill } = await viewer.frame('f17');
 	assert.notEqual(fill, NEUTRAL);
-	await viewer.act('f17', 'Focus on this function');
+	await viewer.click('f17');
 	assert.equal((await viewer.frame('f17')).fill, fill);
-	await viewer.press('u 2');
+	await viewer.press('2');
 	assert.match((await viewer.rows())[0], /^\+0\.[3-6]\d% .* f17$/);
 });

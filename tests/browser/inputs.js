@@ -25,7 +25,11 @@ export function svgOfFolded(box, text, args = []) {
 	return `${name}.svg`;
 }
 
-/** The same for a recording, through flame.so. */
+export function svgOfComparison(box, before, after, args = []) {
+	return svgOfFolded(box, after, ['--diff', box.write('old.folded', before), ...args]);
+}
+
+/** The path of a recording's SVG, through flame.so. */
 export function svgOfRecording(box, data, args = []) {
 	return box.write(`graph-${++serial}.svg`, box.flameOk(data, args).bytes);
 }
@@ -99,3 +103,17 @@ export function randomFolded(seed, lines) {
 		Array.from({ length: 1 + upTo(6) }, () => NAMES[upTo(1 + upTo(NAMES.length))]);
 	return Array.from({ length: lines }, () => `${stack().join(';')} ${40 + upTo(200)}\n`).join('');
 }
+
+export const LOWER_BOUND =
+	'std::_Rb_tree<int, std::pair<int const, shop::Cart>, std::less<int>, std::allocator<int> >::_M_lower_bound(int const&)';
+
+/** 1,000 samples of C++, with an inlined frame, recursion, the kernel and the standard library. */
+export const SHOP = `
+main;shop::total(int);std::map<int, shop::Cart>::at_[i];${LOWER_BOUND} 180
+main;shop::total(int);std::map<int, shop::Cart>::at_[i];shop::hash<int>(int) 120
+main;shop::total(int);shop::hash<char>(char) 100
+main;std::sort<int*>;shop::less;shop::hash<int>(int) 150
+main;std::sort<int*>;std::sort<int*>;shop::less 200
+main;shop::save;write;vfs_write_[k] 249
+main;shop::save;shop::rare 1
+`;

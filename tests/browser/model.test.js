@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
-import { boxOfPath, pathOfBox } from '../../lib/viewer/data/box-path.js';
+import { boxOfPath, pathOfBox } from '../../lib/viewer/data/place.js';
 import { lineageOf } from '../../lib/viewer/data/boxes.js';
 import { childrenOf } from '../../lib/viewer/data/children.js';
 import { formatChange, formatCount, formatTime } from '../../lib/viewer/data/format.js';

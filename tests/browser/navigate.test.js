@@ -138,7 +138,7 @@ viewerTest('details give the image, samples, time and both shares', async (open,
 	await viewer.hover('compress');
 	assert.equal(
 		await viewer.text('#tooltip'),
-		`compress ${box.path('libz.so')} Total 40.00% 40 samples 40 ms Self 40.00% 40 samples 40 ms Of zoomed 80.00%`,
+		`compress ${box.path('libz.so')} Total 40.00% 40 samples 40 ms Self 40.00% 40 samples 40 ms Of zoomed 80.00% 100% is 85 samples (100 ms)`,
 	);
 	await viewer.act('sys_write', 'Copy stack');
 	assert.equal(await copied(), 'server\nmain\nserve\nwrite\nsys_write\n');

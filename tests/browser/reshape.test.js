@@ -19,7 +19,7 @@ viewerTest('focus, hide and drop are steps that can be removed in any order', as
 	assert.equal(await viewer.counts(), 'all 300; main 300; inner 300; inner 100');
 	assert.equal(
 		await viewer.text('#steps'),
-		'focus inner × hide left × drop right × 30.0% of the profile is left',
+		'focus inner × hide left × drop right × 30.0% of the profile is left Remove all',
 	);
 	await viewer.button('Remove focus inner');
 	assert.equal(await viewer.counts(), 'all 500; idle 50; main 450; inner 300; inner 100');
@@ -75,8 +75,8 @@ viewerTest('threads show their shares, and are chosen, split and merged', async 
 	);
 	await viewer.button('Threads');
 	assert.equal(
-		await viewer.text('.threads'),
-		'server 10 Only 80.00% server 10 Only 50.00% worker 11 Only 30.00% client 20 Only 20.00%',
+		(await viewer.text('.threads')).replace(/[\d.-]+ s /g, ''),
+		'server 10 Only 80.00% server 10 main Only 50.00% worker 11 Only 30.00% client 20 Only 20.00%',
 	);
 	await viewer.tick('Split by cpu');
 	await page.click('#popup button:text-is("By thread")');
@@ -90,6 +90,6 @@ viewerTest('threads show their shares, and are chosen, split and merged', async 
 	await page.getByPlaceholder('Find by name or id').pressSequentially('cli');
 	await viewer.button('Only');
 	assert.equal(await viewer.counts(), 'all 20; main 20; write 20');
-	await viewer.button('Remove only 1 of 3 threads');
+	await viewer.button('Remove only client (20)');
 	assert.match(await viewer.counts(), /^all 85;/);
 });

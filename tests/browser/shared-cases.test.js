@@ -7,13 +7,14 @@ import test from 'node:test';
 import { changeOf, comparisonOf } from '../../lib/viewer/data/change.js';
 import * as colours from '../../lib/viewer/data/colours.js';
 import { labelSpellings } from '../../lib/viewer/data/label.js';
+import { isSystemCode } from '../../lib/viewer/data/own-code.js';
 import { shortName } from '../../lib/viewer/data/short-name.js';
 import { ROOT, scenario } from '../perf/harness.js';
 import { svgOfFolded } from './inputs.js';
 
 /** The fields of each case of a kind. */
-function casesOf(kind) {
-	const text = fs.readFileSync(path.join(ROOT, 'tests/fixtures/shared-cases.txt'), 'utf8');
+function casesOf(kind, file = 'shared-cases.txt') {
+	const text = fs.readFileSync(path.join(ROOT, 'tests/fixtures', file), 'utf8');
 	const lines = text.split('\n').filter((line) => line.startsWith(`${kind}\t`));
 	assert.ok(lines.length > 0);
 	return lines.map((line) => line.split('\t').slice(1));
@@ -52,4 +53,11 @@ test('the noise test, and colours of changes', () => {
 		const fills = [false, true].map((negate) => hex(colours.changeColour(change, negate)));
 		assert.deepEqual([change.significant ? 'real' : 'noise', ...fills], expected, part);
 	}
+});
+
+test("the system's code and one's own", () => {
+	const kinds = ['user', 'kernel', 'jit', 'marker', 'off-cpu'];
+	for (const verdict of ['system', 'own'])
+		for (const [kind, ...frame] of casesOf(verdict, 'own-code-cases.txt'))
+			assert.equal(isSystemCode(kinds.indexOf(kind), ...frame), verdict === 'system', `${frame}`);
 });

@@ -53,3 +53,24 @@ export function napRecording(box) {
 	}
 	return box.synth(lines.join('\n'));
 }
+
+/**
+ * Twelve seconds of "app", which runs until 3 s and then a tenth of the time, and "compactor", which wakes at 2, 3 and 4 s for
+ * 51, 53 and 51 samples. At 6 s it runs for 620 ms, with a pause of 4 ms after each 120.
+ */
+export function burstsRecording(box) {
+	const { app } = start(box, []);
+	const lines = [
+		`event name=cpu-clock period=${MS} sample=callchain`,
+		'comm pid=100 name=app',
+		app.mmap,
+		'comm tid=101 name=compactor',
+	];
+	const bursts = [[2000, 51], [3000, 53], [4000, 51], ...[0, 1, 2, 3, 4].map((n) => [6000 + 124 * n, 120])];
+	for (let ms = 0; ms < 12000; ms++) {
+		if (ms < 3000 || ms % 10 === 9) lines.push(`sample tid=100 ${at(ms)} chain=${app.chain('main;serve')}`);
+		if (bursts.some(([from, length]) => ms >= from && ms < from + length))
+			lines.push(`sample tid=101 ${at(ms + 0.123457)} chain=${app.chain(['main', 'collect', ms % 2 ? 'copy' : 'hash'])}`);
+	}
+	return box.synth(lines.join('\n'));
+}

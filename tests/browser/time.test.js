@@ -2,56 +2,9 @@
 // The time views, by real drags and keys. time-recordings.js says what happens when.
 import assert from 'node:assert/strict';
 import { svgOfFolded, svgOfRecording } from './inputs.js';
-import { napRecording, phasesRecording } from './time-recordings.js';
+import { BUSY, MATCH, cell, chart, colourAt, drag, isGrey, moveTo, pixelAt, samples, strip, tooltipAt, track } from './time-pointer.js';
+import { phasesRecording } from './time-recordings.js';
 import { viewerTest } from './viewer.js';
-
-const isGrey = ({ fill }) => /^rgb\((\d+),\1,\1\)$/.test(fill);
-const [BUSY, IDLE, MATCH] = ['240,160,85', '185,198,216', '230,0,230'];
-
-/* At the tests' width the strip is 1,200 px: 100 px a second of phasesRecording(). */
-const strip = (seconds, y = 48) => [12 + seconds * 100, y];
-const chart = (seconds, depth) => strip(seconds, 72 + 18 * depth + 9);
-const track = (part, row) => [190 + part * 1022, 50 + 20 * row + 18];
-const cell = (second, ms) => [68 + (second + 0.5) * (1144 / 12), 216 - ms / 5 - 2];
-
-async function moveTo({ page }, [x, y]) {
-	const box = await page.locator('#time canvas').boundingBox();
-	await page.mouse.move(box.x + x, box.y + y, { steps: 2 });
-}
-
-async function drag(viewer, from, to) {
-	await moveTo(viewer, from);
-	await viewer.page.mouse.down();
-	await moveTo(viewer, to);
-	await viewer.page.mouse.up();
-}
-
-async function tooltipAt(viewer, point) {
-	await moveTo(viewer, point);
-	return (await viewer.page.isVisible('#tooltip')) ? viewer.text('#tooltip') : '';
-}
-
-function pixelAt({ page }, point) {
-	return page.$eval(
-		'#time canvas',
-		(canvas, [x, y]) => {
-			const copy = new OffscreenCanvas(1, 1).getContext('2d');
-			copy.drawImage(canvas, -Math.floor(x), -Math.floor(y));
-			return [...copy.getImageData(0, 0, 1, 1).data];
-		},
-		point,
-	);
-}
-
-async function colourAt(viewer, point) {
-	return (await pixelAt(viewer, point)).slice(0, 3).join();
-}
-
-/** The samples of each of these frames; 0 if it is not drawn. */
-async function samples(viewer, names) {
-	const counts = `; ${await viewer.counts()}`.replaceAll(',', '');
-	return names.split(' ').map((name) => +(counts.match(`; ${name} (\\d+)`)?.[1] ?? 0));
-}
 
 const openPhases = (open, box, query, args) =>
 	open(svgOfRecording(box, phasesRecording(box), args), query);
@@ -84,8 +37,6 @@ viewerTest('a link restores a range, and a damaged one shows the whole', async (
 	assert.deepEqual(await samples(await open(file, '?range=4-4.25&time=heat'), 'all'), [500]);
 	const damaged = await open(file, '?range=9-x&time=what&versus=1&window=5-1&track=77');
 	assert.deepEqual(await samples(damaged, 'all'), [16800]);
-	const beyond = await open(file, '?range=1000000-1000000.00000001&time=chart');
-	assert.match(await beyond.text('#summary'), /^\D*0 samples/);
 });
 
 viewerTest('the strip shows when a match or the selected function ran', async (open, box) => {
@@ -126,16 +77,6 @@ viewerTest('tracks show each thread or CPU, zoom, and choose a thread', async (o
 	assert.deepEqual(await samples(viewer, 'all server'), [2400, 2400]);
 });
 
-viewerTest('time off the CPU is a span, which a range cuts', async (open, box) => {
-	const viewer = await open(svgOfRecording(box, napRecording(box), ['--wall']), '?time=threads');
-	const points = [track(0.5, 0), track(0.2, 1), track(0.5, 1), track(0.8, 1)];
-	const colours = await Promise.all(points.map((point) => colourAt(viewer, point)));
-	assert.deepEqual(colours, [BUSY, BUSY, IDLE, BUSY]);
-	assert.match(await tooltipAt(viewer, track(0.5, 1)), /s Off CPU: 100% of the time$/);
-	await drag(viewer, track(0.5, 1), track(1, 1));
-	assert.match((await viewer.frame('[asleep]')).title, /25\.00%/);
-});
-
 viewerTest('a range is compared with the rest, or with another', async (open, box) => {
 	const viewer = await openPhases(open, box);
 	await drag(viewer, strip(4), strip(6));
@@ -153,25 +94,6 @@ viewerTest('a range is compared with the rest, or with another', async (open, bo
 	await viewer.page.keyboard.down('Shift');
 	await drag(viewer, strip(2), strip(4));
 	assert.match((await viewer.frame('parse')).title, /-62\.50%/);
-});
-
-viewerTest('a coarse timeline says so, and its noise is not painted', async (open, box) => {
-	const viewer = await openPhases(open, box, '', ['--timeline=600']);
-	assert.match(await viewer.text('#time'), /Coarse: \d+(\.\d)? ms slices/);
-	assert.deepEqual(await samples(viewer, 'all compile'), [16800, 2000]);
-	await drag(viewer, strip(0), strip(1.9));
-	await viewer.press('p');
-	await drag(viewer, strip(10), strip(12));
-	assert.ok(Math.abs((await samples(viewer, 'emit')) - 2000) < 100);
-	assert.ok(!isGrey(await viewer.frame('emit')));
-
-	await drag(viewer, strip(6), strip(8));
-	await viewer.press('p');
-	await drag(viewer, strip(8), strip(10));
-	const leaves = (await viewer.frames()).filter(({ name }) =>
-		/^(lex|alloc|copy|hash)$/.test(name),
-	);
-	assert.deepEqual(leaves.map(isGrey), [true, true, true, true]);
 });
 
 viewerTest('the flame chart is in order of time, and pans and zooms', async (open, box) => {

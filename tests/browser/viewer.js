@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// Opens SVGs from disk in Chromium. A test fails on any console error, dialog or request.
+// Opens SVGs from disk in a browser. A test fails on any console error, dialog or request.
 //
 //   viewerTest('a click zooms', async (open, box) => {
 //     const viewer = await open(svgOfFolded(box, 'a;b 1\n'));
@@ -10,11 +10,22 @@ import fs from 'node:fs';
 
 import { pathToFileURL } from 'node:url';
 import { scenario, skip } from '../perf/harness.js';
-import { CHROMIUM, launchChromium } from './chromium.js';
+import { PROGRAMS, launchBrowser } from './browsers.js';
 
 export class Viewer {
 	constructor(page) {
 		this.page = page;
+	}
+
+	/** `file` may be an address. */
+	async load(file, query = '', ready = '#app') {
+		await this.page.goto((file.includes('://') ? file : pathToFileURL(file)) + query);
+		await this.page.waitForSelector(ready, { state: 'attached' });
+		return this;
+	}
+
+	address() {
+		return this.page.evaluate(() => location.href);
 	}
 
 	/** What is drawn, from the root outwards: { name, title, x, y, width, fill, kind }. */
@@ -113,6 +124,36 @@ export class Viewer {
 		);
 	}
 
+	/** The name of the zoomed frame. */
+	async zoomed(group) {
+		return (await this.frames(group)).find(({ kind }) => !kind.includes('parent')).name;
+	}
+
+	/** The labels of the Share menu's entries that save. */
+	async saves() {
+		await this.button('Share');
+		const labels = await this.page.locator('#popup button').allTextContents();
+		await this.press('Escape');
+		return labels.slice(1);
+	}
+
+	/** As save(), but it takes the file from the page: that is quick, and works in Firefox. */
+	saved(entry) {
+		return this.page.evaluate(async (entry) => {
+			const { createObjectURL } = URL;
+			let blob, name;
+			URL.createObjectURL = (given) => createObjectURL((blob = given));
+			HTMLAnchorElement.prototype.click = function () {
+				name = this.download;
+			};
+			document.getElementById('save').click();
+			[...document.querySelectorAll('#popup button')].find(({ textContent }) => textContent.includes(entry)).click();
+			URL.createObjectURL = createObjectURL;
+			delete HTMLAnchorElement.prototype.click;
+			return { name, text: await blob?.text() };
+		}, entry);
+	}
+
 	/** The text of the file that an entry of the Share menu saves. */
 	async save(entry) {
 		await this.button('Share');
@@ -124,34 +165,37 @@ export class Viewer {
 	}
 }
 
-/** One for all tests of a file, since a new one takes longer than most tests. */
-async function newContext() {
-	const context = await (
-		await launchChromium()
-	).newContext({ permissions: ['clipboard-read', 'clipboard-write'] });
+/** By browser. One serves all tests of a file, since a new one takes longer than most tests. */
+const contexts = new Map();
+let closing;
+
+async function newContext(browser) {
+	const permissions = browser === 'chromium' ? ['clipboard-read', 'clipboard-write'] : undefined;
+	const context = await (await launchBrowser(browser)).newContext({ permissions });
 	context.setDefaultTimeout(20_000);
 	return context;
 }
 
-let context;
-let closing;
+function closeBrowsers() {
+	for (const context of contexts.values()) context.then((opened) => opened.browser().close());
+	contexts.clear();
+}
 
 /** `body` gets open(file, query, options of a Playwright page), which gives a Viewer, and a Sandbox. */
-export function viewerTest(name, body) {
+export function viewerTest(name, body, browser = 'chromium') {
 	scenario(name, async (box) => {
-		if (!CHROMIUM) skip('chromium is not installed');
+		if (!PROGRAMS[browser]) skip(`${browser} is not installed`);
 		clearTimeout(closing);
-		context ??= newContext();
+		if (!contexts.has(browser)) contexts.set(browser, newContext(browser));
 		const problems = [];
 		const pages = [];
 
 		async function open(file, query = '', { ready = '#app', width = 1224, ...options } = {}) {
-			const shared = await context;
+			const shared = await contexts.get(browser);
 			const page = await (Object.keys(options).length
 				? shared.browser().newPage(options)
 				: shared.newPage());
 			await page.setViewportSize({ width, height: 700 });
-			const url = file.includes('://') ? file : `${pathToFileURL(file)}`;
 			pages.push(page);
 			page.on('console', (message) => problems.push(message.text()));
 			page.on('pageerror', (error) => problems.push(error.stack));
@@ -159,9 +203,7 @@ export function viewerTest(name, body) {
 			page.on('request', (request) => {
 				if (!request.isNavigationRequest()) problems.push(request.url());
 			});
-			await page.goto(url + query);
-			await page.waitForSelector(ready, { state: 'attached' });
-			return new Viewer(page);
+			return new Viewer(page).load(file, query, ready);
 		}
 
 		try {
@@ -170,10 +212,12 @@ export function viewerTest(name, body) {
 		} finally {
 			for (const page of pages) await page.close();
 			// Node 18 runs a top-level after() only once nothing keeps it alive.
-			closing = setTimeout(() => {
-				context.then((opened) => opened.browser().close());
-				context = null;
-			}, 200);
+			closing = setTimeout(closeBrowsers, 200);
 		}
 	});
+}
+
+/** The same in Chromium and in Firefox. */
+export function crossBrowserTest(name, body) {
+	for (const browser of Object.keys(PROGRAMS)) viewerTest(`${name}, in ${browser}`, body, browser);
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // A graph is a tree of boxes, which merge nodes of the call tree, towards either its leaves or its
 // root. It starts as its root alone: see childrenOf().
-import { outermostNodes } from './tree.js';
+import { outermostNodes, sumUp } from './tree.js';
 
 /** @typedef {import('./tree.js').Sum} Sum */
 
@@ -40,6 +40,7 @@ import { outermostNodes } from './tree.js';
  * @property {'self' | 'total'} part Which sum of its `weightNodes` a box weighs.
  * @property {boolean} byWeight
  * @property {Box} root
+ * @property {Map<string, Box>} paths The answers of boxOfPath().
  */
 
 export const WEIGHT = 0;
@@ -102,7 +103,28 @@ export function createGraph(fold, symbol, upward, byWeight) {
 	const root = newBox(symbol, null, own, own, 0);
 	root.to = length;
 	root.size = sumAt(size[part], root);
-	return { fold, upward, part, byWeight, root };
+	return { fold, upward, part, byWeight, root, paths: new Map() };
+}
+
+/**
+ * The samples of one box alone.
+ *
+ * @param {Graph} graph A top-down or bottom-up graph. @param {Box} box @returns {Fold}
+ */
+export function foldOfBox({ fold, upward }, { weightNodes, from, to }) {
+	const { tree } = fold;
+	const inside = new Uint8Array(tree.length);
+	for (let at = from; at < to; at++) inside[weightNodes[at]] = 1;
+	for (let node = 1; !upward && node < tree.length; node++)
+		inside[node] |= inside[tree.parent[node]];
+	/** @param {Sum} sum */
+	const limit = ({ self }) =>
+		sumUp(
+			tree,
+			self.map((value, node) => value * inside[node]),
+		);
+	const sums = fold.sums.map(limit);
+	return { ...fold, sums, size: sums[fold.sums.indexOf(fold.size)] ?? limit(fold.size) };
 }
 
 /** @param {Graph} graph @param {Box} box @returns {number[]} An amount for each of the sums. */

@@ -9,13 +9,21 @@ import { sumUp } from './tree.js';
  * @property {number[]} whole The amounts of both whole sides.
  * @property {boolean} normalized
  * @property {number} scale Brings an old weight to the scale of the new ones.
+ * @property {number} runs The old amounts are the mean of so many.
  * @property {number} groupSize In a coarse timeline, how many samples share one stack.
  */
 
 /** In standard deviations. */
 const NOISE_LIMIT = 3;
 
+/** How many runs the baseline has. @param {import('./decode.js').Profile} profile */
+export function baselineRuns({ facts }) {
+	return Math.max(1, Number(facts.get('baseline-runs')) || 1);
+}
+
 /**
+ * Several baselines are stored as their sum, and become their mean.
+ *
  * @param {import('./decode.js').Profile} profile
  * @returns {import('./model.js').Weights & {before: import('./model.js').Weights | null}}
  */
@@ -23,8 +31,7 @@ export function splitSides(profile) {
 	const { count, weight, labels } = profile.totals;
 	const sides = Array.from(profile.labels.key, (_, set) => labelValue(profile, set, 'side'));
 	if (!sides.some(Boolean)) return { count, weight, before: null };
-	// Several baselines are stored as their sum, and stand for their mean.
-	const runs = Math.max(1, Number(profile.facts.get('baseline-runs')) || 1);
+	const runs = baselineRuns(profile);
 	/** @param {Float64Array} column @param {boolean} isBefore */
 	const only = (column, isBefore) =>
 		column.map((value, total) =>
@@ -35,22 +42,22 @@ export function splitSides(profile) {
 }
 
 /** @param {number[]} whole @param {boolean} normalize @returns {Comparison} */
-export function comparisonOf(whole, normalize, groupSize = 1) {
+export function comparisonOf(whole, normalize, groupSize = 1, runs = 1) {
 	const normalized = normalize && whole[WEIGHT] > 0 && whole[OLD_WEIGHT] > 0;
 	return {
 		whole,
 		normalized,
 		groupSize,
+		runs,
 		scale: normalized ? whole[WEIGHT] / whole[OLD_WEIGHT] : 1,
 	};
 }
 
 /**
  * @param {Comparison} comparison @param {number[]} amounts
- * @returns {{before: number, after: number, share: number, significant: boolean}} Weights on one
- *   scale, and their difference as a share of the whole.
+ * @returns {{before: number, after: number, significant: boolean}} Weights on one scale.
  */
-export function changeOf({ whole, normalized, groupSize, scale }, amounts) {
+export function changeOf({ whole, normalized, groupSize, runs, scale }, amounts) {
 	/** The mean weight of a sample. @param {number} weight @param {number} count */
 	function mean(weight, count) {
 		const known = amounts[count] && amounts[weight] ? amounts : whole;
@@ -59,8 +66,9 @@ export function changeOf({ whole, normalized, groupSize, scale }, amounts) {
 	const all = whole[WEIGHT] || whole[OLD_WEIGHT] || 1;
 	const after = amounts[WEIGHT];
 	const before = amounts[OLD_WEIGHT] * scale;
-	const a = mean(WEIGHT, COUNT) || mean(OLD_WEIGHT, OLD_COUNT) * scale;
-	const b = mean(OLD_WEIGHT, OLD_COUNT) * scale || a;
+	const oldSample = (mean(OLD_WEIGHT, OLD_COUNT) * scale) / runs;
+	const a = mean(WEIGHT, COUNT) || oldSample;
+	const b = oldSample || a;
 
 	// Had nothing changed, both sides would estimate one weight, with Poisson noise.
 	const pooled = after * b + before * a;
@@ -73,7 +81,7 @@ export function changeOf({ whole, normalized, groupSize, scale }, amounts) {
 		variance > 0 &&
 		square > NOISE_LIMIT ** 2 * groupSize * variance &&
 		square > 1e-24 * after ** 2;
-	return { before, after, share: (after - before) / all, significant };
+	return { before, after, significant };
 }
 
 /**

@@ -26,6 +26,8 @@ export const IMAGE_COLOURS = [
 	0xf5a04a, 0x6fb1ee, 0x62c6a0, 0xe08fbd, 0xe6d84c, 0xb49ce6, 0xf08272, 0x7fd6e0, 0xa9c95a,
 	0xc9a57e,
 ];
+export const OWN_COLOUR = 0xf5a04a;
+export const SYSTEM_COLOUR = 0xb4c8dc;
 export const NEUTRAL_COLOUR = 0xd4cfc8;
 
 /** @param {number} kind An image's kind, or KIND_ROOT. @param {number} inlined 0 or 1. */

@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Decodes the embedded profile. Documentation/embedded-format.txt has the format.
-
-import { VarintReader, damagedProfile, oversizedProfile } from './decode-columns.js';
-import { readNarrowColumn, unpackProfile } from './decode-columns.js';
+import {
+	VarintReader,
+	damagedProfile,
+	oversizedProfile,
+	readNarrowColumn,
+	unpackProfile,
+} from './decode-columns.js';
 
 /**
  * The model of lib/profile/profile.h, column by column: row i of a table is
@@ -56,6 +60,9 @@ import { readNarrowColumn, unpackProfile } from './decode-columns.js';
 
 export const PROFILE_ELEMENT_ID = 'flame-profile';
 
+export const IMAGE_USER = 0;
+export const IMAGE_KERNEL = 1;
+export const IMAGE_JIT = 2;
 export const IMAGE_OFF_CPU = 4;
 export const FUNCTION_UNNAMED = 1;
 export const LOCATION_RETURN = 1;

@@ -14,6 +14,12 @@ export function formatFraction(count) {
 	return formatCount(count, decimals);
 }
 
+/** @param {number} count @param {string} thing In the singular. */
+export function countText(count, thing) {
+	const text = formatFraction(count);
+	return `${text} ${thing}${text === '1' ? '' : 's'}`;
+}
+
 /** @param {number} nanoseconds Shown with three digits, or whole seconds. */
 export function formatTime(nanoseconds) {
 	let value = nanoseconds;
@@ -28,6 +34,13 @@ export function formatTime(nanoseconds) {
 export function formatShare(part, whole, decimals = 2) {
 	const unit = 10 ** decimals;
 	return `${(whole ? Math.round(100 * (part / whole) * unit) / unit : 0).toFixed(decimals)}%`;
+}
+
+/** With one decimal, and never 0 for something. @param {number} part @param {number} whole */
+export function formatRoughShare(part, whole) {
+	return formatShare(part, whole, 1)
+		.replace(/^100\.0/, '100')
+		.replace(/^0\.0/, part ? '<0.1' : '0.0');
 }
 
 /** @param {number} change @param {number} whole */

@@ -2,6 +2,7 @@
 // Where the boxes of a zoomed graph go. The work follows what can be seen.
 import { lineageOf } from './boxes.js';
 import { THIN_RUN, childrenOf } from './children.js';
+import { isWhole } from './figures.js';
 import { model, setting } from './model.js';
 
 /** @typedef {import('./boxes.js').Box} Box */
@@ -52,7 +53,12 @@ export function layOut(graph, zoomed, width, minWidth = 0.5) {
 export function layOutAsSet(graph, zoomed, width) {
 	const least = setting('minwidth', '0.5');
 	const minWidth = Math.max(0.05, parseFloat(least) * (least.endsWith('%') ? width / 100 : 1));
-	const layout = layOut(graph, zoomed, width * (zoomed.symbol ? 1 : model.filled), minWidth);
+	const layout = layOut(
+		graph,
+		zoomed,
+		width * (isWhole(graph, zoomed) ? model.filled : 1),
+		minWidth,
+	);
 	if (layout.placed.length) layout.placed[0].width = width;
 	return layout;
 }

@@ -2,25 +2,41 @@
 // What a search finds. Shares come from the call tree, so frames too thin to draw count too.
 import { sumAt } from './boxes.js';
 import { childrenOf } from './children.js';
+import { withoutArguments } from './label.js';
+import { shortName } from './short-name.js';
 
 /** @typedef {import('./boxes.js').Box} Box */
 /** @typedef {import('./boxes.js').Graph} Graph */
 
+/** @param {string} text @returns {string} A regular expression that matches just that. */
+export function escapePattern(text) {
+	return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}
+
+/** @param {string} name @returns {string[]} As it is, as a table shortens it, and as a label does. */
+export function shownSpellings(name) {
+	return /[<(]/.test(name) ? [name, shortName(name), withoutArguments(name)] : [name];
+}
+
 /**
- * @param {string[]} names @param {string} pattern @param {boolean} ignoreCase
- * @returns {Uint8Array | string} A flag for each symbol, or what is wrong with `pattern`.
+ * A name matches if a spelling of it does, or holds the pattern as plain text, as when it was pasted.
+ *
+ * @param {string[][]} names The spellings of each; that at 0 never matches.
+ * @param {string} pattern @param {boolean} ignoreCase
+ * @returns {{flags: Uint8Array, error: string}} And why `pattern` is no regular expression.
  */
 export function matchNames(names, pattern, ignoreCase) {
-	let expression;
+	const flags = new Uint8Array(names.length);
 	try {
-		expression = new RegExp(pattern, ignoreCase ? 'i' : '');
+		for (const source of new Set([escapePattern(pattern), pattern])) {
+			const expression = new RegExp(source, ignoreCase ? 'i' : '');
+			const test = (/** @type {string} */ text) => expression.test(text);
+			for (let at = 1; at < names.length; at++) flags[at] ||= +names[at].some(test);
+		}
 	} catch (error) {
-		return `${error}`.replace(/^.*: /s, '');
+		return { flags, error: `${error}`.replace(/^.*: /s, '') };
 	}
-	const matches = new Uint8Array(names.length);
-	for (let symbol = 1; symbol < names.length; symbol++)
-		matches[symbol] = +expression.test(names[symbol]);
-	return matches;
+	return { flags, error: '' };
 }
 
 /**

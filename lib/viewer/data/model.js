@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // All that follows from the profile and the state. Each part is redone only when its inputs change.
-import { COUNT, WEIGHT, createGraph } from './boxes.js';
-import { changeOf, comparisonOf, differenceSize, splitSides } from './change.js';
-import { formatCount, formatTime } from './format.js';
-import { matchMeter, matchNames, totalsUnder } from './matches.js';
-import { parseRows, parseSteps, state } from './state.js';
-import { functionsOfSteps, totalsKept } from './steps.js';
+import { COUNT, OLD_WEIGHT, WEIGHT, createGraph } from './boxes.js';
+import { baselineRuns, comparisonOf, differenceSize, splitSides } from './change.js';
+import { matchMeter, matchNames, shownSpellings, totalsUnder } from './matches.js';
+import { remember } from './remember.js';
+import { shortName } from './short-name.js';
+import { isCharting, parseRows, parseSteps, state } from './state.js';
+import { hiddenFrames, totalsKept } from './steps.js';
 import { createSymbols, imageOfFrame } from './symbols.js';
 import { samplesPerStack, timeWeights } from './timeline.js';
 import { buildTree, sumTree } from './tree.js';
@@ -26,26 +27,16 @@ import { buildTree, sumTree } from './tree.js';
  * @property {import('./boxes.js').Fold} fold
  * @property {number[]} all The amounts of the root.
  * @property {number} filled How much of the width the root takes: 1, but for --total.
- * @property {number} unfiltered The weight of the root, were there no steps and all threads.
- * @property {import('./change.js').Comparison | null} comparison Set whenever there are two sides.
- * @property {boolean} isDifference Both are shown.
+ * @property {number} unfiltered The weight of the root, were there no steps, range or choice of threads.
+ * @property {boolean} hasSides There is a before and an after.
+ * @property {string} side The one of them that is shown alone, if any.
+ * @property {import('./change.js').Comparison | null} comparison Set if both are shown.
  * @property {Uint8Array | null} matches By symbol.
  * @property {string} searchError
  * @property {number} selected A symbol, or 0.
  */
 
 export const model = /** @type {Model} */ ({});
-
-/** @type {Map<string, {inputs: unknown[], value: any}>} */
-const remembered = new Map();
-
-/** @template T @param {string} name @param {unknown[]} inputs @param {() => T} compute @returns {T} */
-export function remember(name, inputs, compute) {
-	let entry = remembered.get(name);
-	if (!entry || entry.inputs.some((input, at) => input !== inputs[at]))
-		remembered.set(name, (entry = { inputs, value: compute() }));
-	return entry.value;
-}
 
 /** @param {string} option @param {string} otherwise */
 export function setting(option, otherwise) {
@@ -72,8 +63,8 @@ function chosenEvent() {
 function updateTree() {
 	const { profile, event } = model;
 	const hides = parseSteps(state.steps).filter(([verb]) => verb === 'hide');
-	const { by, noinline, srcline, short, collapse } = state;
-	const inputs = [profile, event, `${hides}`, by, noinline, srcline, short, collapse];
+	const { by, noinline, srcline, short, collapse, own } = state;
+	const inputs = [profile, event, `${hides}`, by, noinline, srcline, short, collapse, own];
 	[model.symbols, model.tree] = remember('tree', inputs, () => {
 		const symbols = createSymbols(profile, {
 			by: by.split(','),
@@ -81,7 +72,7 @@ function updateTree() {
 			srcline: !!srcline,
 			addrs: profile.settings.has('addrs'),
 			short: !!short,
-			hidden: functionsOfSteps(profile, hides),
+			hidden: hiddenFrames(profile, hides, !!own),
 		});
 		return /** @type {const} */ ([symbols, buildTree(profile, symbols, event, !!collapse)]);
 	});
@@ -101,46 +92,81 @@ function updateShown() {
 	});
 }
 
-/** @param {Float64Array} column */
-function sumOfEvent(column) {
+/** @param {Float64Array} column By total. */
+export function sumOfEvent(column, row = model.event) {
 	const { event } = model.profile.totals;
 	let sum = 0;
 	for (let total = 0; total < column.length; total++)
-		if (event[total] === model.event) sum += column[total];
+		if (event[total] === row) sum += column[total];
 	return sum;
 }
 
 function updateColumns() {
 	const { profile, event } = model;
-	const { range, versus, side, weight, unscaled } = state;
-	const inputs = [profile, event, range, versus, side, weight, unscaled];
-	const chosen = remember('columns', inputs, () => {
-		const ranges = timeWeights(profile, state);
-		const after = ranges ?? remember('sides', [profile], () => splitSides(profile));
-		// Samples that all weigh nothing are still worth seeing.
-		const bySamples =
-			weight === 'samples' ||
-			!remember('weighs', [profile, event], () => sumOfEvent(profile.totals.weight));
-		let columns = [after, after.before].flatMap((weights) =>
-			weights ? [bySamples ? weights.count : weights.weight, weights.count] : [],
-		);
-		const whole = columns.map(sumOfEvent);
-		const normalize = !unscaled && (!!versus || profile.facts.has('baseline'));
-		const groupSize = ranges
-			? remember('groupSize', [profile, event], () => samplesPerStack(profile, event))
+	const { range } = state;
+	// A chart has one side.
+	const versus = isCharting() ? '' : state.versus;
+	const stored = remember('sides', [profile], () => splitSides(profile));
+	const after =
+		remember('ranges', [profile, range, versus], () =>
+			timeWeights(profile, { range, versus }),
+		) ?? stored;
+	// Samples that all weigh nothing are still worth seeing.
+	const bySamples =
+		state.weight === 'samples' ||
+		!remember('weighs', [profile, event], () => sumOfEvent(profile.totals.weight));
+	const side = after.before ? state.side : '';
+	/** @param {Weights | null} weights */
+	const columnsOf = (weights) =>
+		weights ? [bySamples ? weights.count : weights.weight, weights.count] : [];
+	const [whole] = columnsOf((side === 'before' && stored.before) || stored);
+	Object.assign(model, { bySamples, side, hasSides: !!after.before });
+	model.unfiltered = remember('unfiltered', [whole, event], () => sumOfEvent(whole));
+	model.columns = remember('columns', [after, bySamples, side], () => [
+		...columnsOf(side === 'before' ? null : after),
+		...columnsOf(side === 'after' ? null : after.before),
+	]);
+}
+
+/** Whether the sides can be scaled to one total: text with two counts has been already. */
+export function isScalable() {
+	return !!state.versus || model.profile.facts.has('baseline');
+}
+
+/** The sides are scaled by what is shown of them, as --diff scales what the filters leave. */
+function updateFold() {
+	const { profile, event, tree, symbols, shown, columns } = model;
+	const sums = remember('sums', [tree, shown, columns], () =>
+		columns.map((column) => sumTree(tree, column, shown)),
+	);
+	const all = sums.map(({ total }) => total[0]);
+	const comparison = remember('comparison', [sums, state.unscaled], () => {
+		if (sums.length <= OLD_WEIGHT) return null;
+		const groupSize = state.versus
+			? remember('group size', [profile, event], () => samplesPerStack(profile, event))
 			: 1;
-		const comparison = after.before && comparisonOf(whole, normalize, groupSize);
-		const from = comparison && side === 'before' ? 2 : 0;
-		if (side) columns = columns.slice(from, from + 2);
-		return {
-			columns,
-			comparison,
-			bySamples,
-			unfiltered: whole[from],
-			isDifference: columns.length > 2,
-		};
+		return comparisonOf(all, !state.unscaled && isScalable(), groupSize, baselineRuns(profile));
 	});
-	Object.assign(model, chosen);
+	const fold = remember('fold', [sums, comparison], () => {
+		const size = comparison ? differenceSize(tree, sums, comparison) : sums[WEIGHT];
+		return { tree, symbols, sums, size };
+	});
+	const filled = Math.min(1, countOf(all) / +setting('total', '0')) || 1;
+	Object.assign(model, { all, comparison, fold, filled });
+}
+
+function updateMatches() {
+	const { symbols } = model;
+	const [matches, error] = remember('matches', [symbols, state.s, state.ignorecase], () => {
+		if (!state.s) return [null, ''];
+		const names = remember('shown names', [symbols], () => symbols.name.map(shownSpellings));
+		const { flags, error } = matchNames(names, state.s, !!state.ignorecase);
+		// A whole name that is pasted finds its short form.
+		const pasted = symbols.naming.short && symbols.ofName.get(shortName(state.s));
+		if (pasted) flags[pasted] = 1;
+		return error && !flags.includes(1) ? [null, error] : [flags, ''];
+	});
+	Object.assign(model, { matches, searchError: error });
 }
 
 /** Brings `model` up to date with `state`, and with model.profile. */
@@ -156,24 +182,8 @@ export function updateModel() {
 	updateTree();
 	updateShown();
 	updateColumns();
-
-	const { tree, symbols, shown, columns, comparison } = model;
-	model.fold = remember('fold', [tree, shown, columns], () => {
-		const sums = columns.map((column) => sumTree(tree, column, shown));
-		const size =
-			comparison && model.isDifference
-				? differenceSize(tree, sums, comparison)
-				: sums[WEIGHT];
-		return { tree, symbols, sums, size };
-	});
-	model.all = model.fold.sums.map(({ total }) => total[0]);
-	model.filled = Math.min(1, countOf(model.all) / +setting('total', '0')) || 1;
-
-	const found = remember('matches', [symbols, state.s, state.ignorecase], () =>
-		state.s ? matchNames(symbols.name, state.s, !!state.ignorecase) : '',
-	);
-	model.matches = typeof found === 'string' ? null : found;
-	model.searchError = typeof found === 'string' ? found : '';
+	updateFold();
+	updateMatches();
 }
 
 /** @param {number} symbol @param {boolean} upward As for createGraph(). */
@@ -205,47 +215,14 @@ export function markedTotals() {
 	});
 }
 
-/** @param {number} weight In the unit of the event that is shown. */
-export function formatWeight(weight) {
-	const { unit, scale } = eventOf(model.event);
-	if (model.bySamples) return `${formatCount(weight)} samples`;
-	return unit === 'nanoseconds' ? formatTime(weight) : `${formatCount(weight / scale)} ${unit}`;
-}
-
 /** @param {number[]} amounts From WEIGHT on. @returns {number} Samples, or what folded text counted. */
 export function countOf(amounts) {
 	const { name, scale } = eventOf(model.event);
 	return name || model.bySamples ? amounts[COUNT] : amounts[WEIGHT] / scale;
 }
 
-/** @param {number[]} amounts */
-export function formatSamples(amounts) {
-	return formatCount(countOf(amounts) * +setting('factor', '1'));
-}
-
-/** Whether weights say more than the counts of samples do. */
-export function hasWeights() {
-	return !model.bySamples && eventOf(model.event).unit !== 'samples';
-}
-
-/** @param {number[]} amounts Of a difference. */
-export function changeIn(amounts) {
-	return changeOf(/** @type {import('./change.js').Comparison} */ (model.comparison), amounts);
-}
-
 /** @param {number} frame */
 export function imagePath(frame) {
 	const { profile } = model;
 	return profile.strings[profile.images.path[imageOfFrame(profile, frame)]];
-}
-
-/** @param {number} weight In few enough characters for a column. */
-export function briefWeight(weight) {
-	const { unit, scale } = eventOf(model.event);
-	if (hasWeights() && unit === 'nanoseconds') return formatTime(weight);
-	const value =
-		(model.bySamples ? weight : weight / scale) * (hasWeights() ? 1 : +setting('factor', '1'));
-	return value < 1e7
-		? formatCount(value)
-		: value.toLocaleString('en', { notation: 'compact', maximumSignificantDigits: 3 });
 }

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Answers that are lists: functions, source lines, threads and folded stacks.
 import { OLD_WEIGHT, WEIGHT, lineageOf } from './boxes.js';
-import { eventOf, model, remember } from './model.js';
+import { eventOf, model } from './model.js';
+import { remember } from './remember.js';
 import { KIND_ROOT, compareText, symbolOfFrame } from './symbols.js';
+import { processOf } from './threads.js';
 import { sumBySymbol } from './tree.js';
 
 /** The sums of the fold by symbol, and the symbols that are functions with samples. */
@@ -77,7 +79,7 @@ export function sourceLines(symbol) {
 		.sort((a, b) => b.total - a.total || a.line - b.line);
 }
 
-/** @returns {{pid: number, weight: number, threads: {row: number, weight: number}[]}[]} */
+/** @returns {{pid: number, leader: number, weight: number, threads: {row: number, weight: number}[]}[]} */
 export function processWeights() {
 	const { kept, columns, profile } = model;
 	return remember('processes', [kept, columns], () => {
@@ -88,11 +90,11 @@ export function processWeights() {
 		const processes = new Map();
 		for (const row of [...weights.keys()].sort((a, b) => weights[b] - weights[a])) {
 			if (weights[row] < 0) break;
-			const pid = row ? profile.threads.pid[row] : -1;
-			const process = processes.get(pid) ?? { pid, weight: 0, threads: [] };
+			const { pid, leader } = processOf(profile, row);
+			const process = processes.get(leader) ?? { pid, leader, weight: 0, threads: [] };
 			process.weight += weights[row];
 			process.threads.push({ row, weight: weights[row] });
-			processes.set(pid, process);
+			processes.set(leader, process);
 		}
 		return [...processes.values()].sort((a, b) => b.weight - a.weight);
 	});
@@ -146,9 +148,11 @@ export function foldedText(graph, box) {
 	/** @param {number} weight A large one with all its digits. */
 	const spell = (weight) => (weight / unit < 2 ** 53 ? weight / unit : BigInt(weight / unit));
 	const lines = [...stacks].map(([stack, amounts]) => {
-		const before =
-			model.isDifference && Math.floor(amounts[OLD_WEIGHT] * (model.comparison?.scale ?? 1));
-		return `${stack.slice(1)} ${before === false ? '' : `${spell(before)} `}${spell(amounts[WEIGHT])}\n`;
+		const { comparison } = model;
+		const before = comparison
+			? `${spell(Math.floor(amounts[OLD_WEIGHT] * comparison.scale))} `
+			: '';
+		return `${stack.slice(1)} ${before}${spell(amounts[WEIGHT])}\n`;
 	});
 	return lines.sort(compareText).join('');
 }

@@ -4,9 +4,14 @@
 const BLANK_STATE = {
 	view: '', // '', 'table' or 'sandwich'
 	zoom: '', // see pathOfBox()
+	sel: '', // the selected frame, if that is not the zoomed one
+	within: '', // the zoom of the other direction, which limits the graph to its samples
+	visit: '', // the zoom from which matches are being visited
 	callers: '', // the zoom of each half of the sandwich
 	callees: '',
-	fn: '', // the function of the sandwich
+	half: '', // 'callers' or 'callees', if the selection is in that half
+	halfsel: '', // and its frame there
+	fn: '', // the function that is selected outside the graph
 	s: '', // the search
 	ignorecase: '',
 	event: '',
@@ -14,6 +19,7 @@ const BLANK_STATE = {
 	by: 'comm',
 	threads: '', // rows of the profile's threads: "1-3.7"; '' is all of them
 	steps: '', // JSON of Step[]
+	own: '',
 	collapse: '',
 	noinline: '',
 	srcline: '',
@@ -21,7 +27,7 @@ const BLANK_STATE = {
 	reverse: '',
 	inverted: '',
 	sort: 'name',
-	colors: '', // '' for those of the static picture, 'safe', 'image' or 'weight'
+	colors: '', // '' for those of the static picture, 'safe', 'image', 'own' or 'weight'
 	theme: '', // '' follows the system
 	order: '', // the table's sorting column, after a '-' if reversed
 	side: '', // of a comparison: 'before', 'after', or '' for the difference
@@ -36,15 +42,25 @@ const BLANK_STATE = {
 /** @typedef {typeof BLANK_STATE} State */
 /** @typedef {keyof State} StateKey */
 
+export const STEP_VERBS = /** @type {const} */ (['focus', 'hide', 'drop']);
+const STEP_TARGETS = /** @type {const} */ ([
+	'function',
+	'short',
+	'image',
+	'scope',
+	'match',
+	'imatch',
+]);
+
 /**
- * What to do with a function, by its whole or its short name, or with an image, by its path.
+ * What to do, and with which functions; see functionsOfSteps().
  *
- * @typedef {['focus' | 'hide' | 'drop', 'function' | 'short' | 'image', string]} Step
+ * @typedef {[typeof STEP_VERBS[number], typeof STEP_TARGETS[number], string]} Step
  */
 
 export const state = { ...BLANK_STATE };
 
-/** @type {(replace: boolean) => void} */
+/** @type {(gesture: unknown) => void} */
 let stateListener = () => {};
 
 /** @param {typeof stateListener} listener */
@@ -52,13 +68,21 @@ export function onStateChange(listener) {
 	stateListener = listener;
 }
 
+/** The gesture of a change that is no action of its own, such as the selection for a menu. */
+export const AMENDMENT = Symbol('amendment');
+
 /**
  * @param {Partial<State>} patch
- * @param {boolean} replace Make no new entry in the browser's history.
+ * @param {unknown} [gesture] Changes in a row with the same one, such as the letters of a search,
+ *   are one entry in the browser's history.
  */
-export function setState(patch, replace = false) {
+export function setState(patch, gesture) {
 	Object.assign(state, patch);
-	stateListener(replace);
+	stateListener(gesture);
+}
+
+export function isCharting() {
+	return state.time === 'chart' && !state.view;
 }
 
 /** @param {StateKey} key */
@@ -85,11 +109,16 @@ export function openingState(settings) {
 	return opening;
 }
 
+/** @param {string} query */
+export function parseQuery(query) {
+	// A hand-written "?s=a+b" is a regular expression, not a form's "a b".
+	return new URLSearchParams(query.replaceAll('+', '%2B'));
+}
+
 /** @param {State} base @param {string} query */
 export function stateOfQuery(base, query) {
 	const result = { ...base };
-	// A hand-written "?s=a+b" is a regular expression, not a form's "a b".
-	for (const [key, value] of new URLSearchParams(query.replaceAll('+', '%2B')))
+	for (const [key, value] of parseQuery(query))
 		if (Object.hasOwn(base, key)) result[/** @type {StateKey} */ (key)] = value;
 	return result;
 }
@@ -106,8 +135,8 @@ export function queryOfState(base, current) {
 function isStep(step) {
 	return (
 		Array.isArray(step) &&
-		['focus', 'hide', 'drop'].includes(step[0]) &&
-		['function', 'short', 'image'].includes(step[1]) &&
+		STEP_VERBS.includes(step[0]) &&
+		STEP_TARGETS.includes(step[1]) &&
 		typeof step[2] === 'string'
 	);
 }
@@ -122,8 +151,18 @@ export function parseSteps(text) {
 }
 
 /** @param {Step[]} steps */
+export function formatSteps(steps) {
+	return steps.length ? JSON.stringify(steps) : '';
+}
+
+/** @param {Step[]} steps */
 export function setSteps(steps) {
-	setState({ steps: steps.length ? JSON.stringify(steps) : '' });
+	setState({ steps: formatSteps(steps) });
+}
+
+/** @param {Step} step It becomes the last, even if it was taken before. */
+export function addStep(step) {
+	setSteps([...parseSteps(state.steps).filter((other) => `${other}` !== `${step}`), step]);
 }
 
 /** @param {string} text As in state.threads. @param {number} length */

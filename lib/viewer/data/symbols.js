@@ -4,6 +4,7 @@ import { traitOf } from './colours.js';
 import { FUNCTION_UNNAMED, LOCATION_RETURN } from './decode.js';
 import { baseName } from './format.js';
 import { shortName } from './short-name.js';
+import { processOf } from './threads.js';
 
 /** @typedef {import('./decode.js').Profile} SymbolSource */
 
@@ -14,7 +15,7 @@ import { shortName } from './short-name.js';
  * @property {boolean} srcline
  * @property {boolean} addrs
  * @property {boolean} short
- * @property {Uint8Array} hidden By function.
+ * @property {Uint8Array} hidden By frame.
  */
 
 /**
@@ -24,6 +25,7 @@ import { shortName } from './short-name.js';
  * @property {Naming} naming
  * @property {string[]} name
  * @property {string[]} whole What the first of its frames is called when not shortened.
+ * @property {string[]} base The same without a line; of a thread, its name without ids.
  * @property {number[]} kind An image's kind, or KIND_ROOT.
  * @property {number[]} traits Those of all its frames in the tree; see traitOf().
  * @property {number[]} frame The first of its frames, or 0 for a root.
@@ -43,6 +45,7 @@ export function createSymbols(profile, naming) {
 		naming,
 		name: ['all'],
 		whole: ['all'],
+		base: ['all'],
 		kind: [KIND_ROOT],
 		traits: [traitOf(KIND_ROOT, 0)],
 		frame: [0],
@@ -55,15 +58,16 @@ export function createSymbols(profile, naming) {
 }
 
 /**
- * @param {Symbols} symbols @param {string} name @param {string} whole
+ * @param {Symbols} symbols @param {{name: string, whole: string, base: string}} names
  * @param {number} kind @param {number} frame
  */
-function internSymbol(symbols, name, whole, kind, frame) {
+function internSymbol(symbols, { name, whole, base }, kind, frame) {
 	const known = frame ? symbols.ofName : symbols.ofRoot;
 	let symbol = known.get(name);
 	if (!symbol) {
 		known.set(name, (symbol = symbols.name.push(name) - 1));
 		symbols.whole.push(whole);
+		symbols.base.push(base);
 		symbols.kind.push(kind);
 		symbols.traits.push(frame ? 0 : symbols.traits[0]);
 		symbols.frame.push(frame);
@@ -93,7 +97,7 @@ export function symbolOfFrame(profile, symbols, frame, location) {
 	const { frames, functions, locations, strings } = profile;
 	const { naming } = symbols;
 	const fn = frames.function[frame];
-	if (naming.hidden[fn] || (naming.noInline && frames.inlined[frame])) return -1;
+	if (naming.hidden[frame] || (naming.noInline && frames.inlined[frame])) return -1;
 	const withLine = naming.srcline && frames.file[frame];
 	if (!withLine && symbols.ofFunction[fn]) return symbols.ofFunction[fn];
 
@@ -108,7 +112,8 @@ export function symbolOfFrame(profile, symbols, frame, location) {
 	const line = withLine ? `:${baseName(strings[frames.file[frame]])}:${frames.line[frame]}` : '';
 	const image = functions.image[fn];
 	const shown = (naming.short ? shortName(name) : name) + line;
-	const symbol = internSymbol(symbols, shown, name + line, profile.images.kind[image], frame);
+	const names = { name: shown, whole: name + line, base: name };
+	const symbol = internSymbol(symbols, names, profile.images.kind[image], frame);
 	if (imageOfFrame(profile, symbols.frame[symbol]) !== image) symbols.scattered.add(symbol);
 	if (!withLine && !withAddress) symbols.ofFunction[fn] = symbol;
 	return symbol;
@@ -121,35 +126,48 @@ export function labelValue({ labels, strings }, set, key) {
 	return null;
 }
 
-/** @param {string} root As in --by. */
+/** @param {string} root As in --by, or 'process', which unlike 'pid' ignores threads' names. */
 export function isThreadRoot(root) {
-	return ['comm', 'pid', 'tid'].includes(root);
+	return ['comm', 'pid', 'process', 'tid'].includes(root);
 }
 
-/** @param {SymbolSource} profile @param {string} root @param {number} thread @param {number} labels */
+/**
+ * @param {SymbolSource} profile @param {string} root @param {number} thread @param {number} labels
+ * @returns {{base: string, ids: string} | null}
+ */
 function rootName(profile, root, thread, labels) {
 	const { threads, strings } = profile;
 	if (isThreadRoot(root)) {
 		const [pid, tid] = [threads.pid[thread], threads.tid[thread]].map((id) =>
 			id < 0 ? '?' : id,
 		);
-		const ids = root === 'comm' ? '' : root === 'pid' ? `-${pid}` : `-${pid}/${tid}`;
-		return (thread && strings[threads.name[thread]] + ids) || null;
+		const ids = root === 'comm' ? '' : root === 'tid' ? `-${pid}/${tid}` : `-${pid}`;
+		const named = root === 'process' ? processOf(profile, thread).leader : thread;
+		const base = strings[threads.name[named]];
+		return thread && base + ids ? { base, ids } : null;
 	}
 	const value = labelValue(profile, labels, root);
 	const prefix = root === 'cpu' ? root : root.startsWith('field:') ? `${root.slice(6)}=` : '';
-	return value === null ? null : prefix + value;
+	return value === null ? null : { base: prefix + value, ids: '' };
 }
 
 /** @param {SymbolSource} profile @param {Symbols} symbols @param {number} thread @param {number} labels */
 export function rootSymbols(profile, symbols, thread, labels) {
 	return symbols.naming.by.flatMap((root) => {
-		const name = rootName(profile, root, thread, labels);
-		if (name === null) return [];
-		const symbol = internSymbol(symbols, name, name, KIND_ROOT, 0);
+		const found = rootName(profile, root, thread, labels);
+		if (!found) return [];
+		const name = found.base + found.ids;
+		const symbol = internSymbol(symbols, { name, whole: name, base: found.base }, KIND_ROOT, 0);
 		if (isThreadRoot(root)) symbols.threads.add(symbol);
 		return symbol;
 	});
+}
+
+/** The keys of the labels that the graph can be split by. @param {SymbolSource} profile */
+export function splittingLabels({ labels, strings }) {
+	return [...new Set(labels.key)]
+		.map((key) => strings[key])
+		.filter((key) => /^(cpu$|file$|field:)/.test(key));
 }
 
 const SURROGATE = /[\ud800-\udfff]/;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // What the timeline says about a stretch of time. Times are nanoseconds after its first entry.
 import { IMAGE_OFF_CPU } from './decode.js';
+import { remember } from './remember.js';
 
 /** @typedef {[number, number]} Interval From its start up to, but without, its end. */
 
@@ -12,12 +13,34 @@ import { IMAGE_OFF_CPU } from './decode.js';
  * @property {number} end
  */
 
-/** @type {WeakMap<import('./decode.js').Profile, TimeAxis>} */
-const timeAxes = new WeakMap();
-
 /** The two sides of a comparison share no time. @param {import('./decode.js').Profile} profile */
 export function hasTimeViews({ timeline, labels, strings }) {
-	return timeline.length > 0 && !labels.key.some((key) => strings[key] === 'side');
+	return remember(
+		'has time',
+		[timeline],
+		() => timeline.length > 0 && !labels.key.some((key) => strings[key] === 'side'),
+	);
+}
+
+/** Lines of text have only an order. @param {import('./decode.js').Profile} profile */
+export function hasClock(profile) {
+	return hasTimeViews(profile) && !profile.timeline.untimed;
+}
+
+/** @param {import('./decode.js').Profile} profile @returns {string[][]} Values of state.time, and their labels. */
+export function timeModes(profile) {
+	const chart = ['chart', 'Flame chart'];
+	if (!hasClock(profile)) return hasTimeViews(profile) ? [['', 'Merged'], chart] : [];
+	const hasCpus = remember('has cpus', [profile], () =>
+		profile.timeline.cpu.some((cpu) => cpu >= 0),
+	);
+	return [
+		['', 'Activity'],
+		['threads', 'By thread'],
+		...(hasCpus ? [['cpus', 'By CPU']] : []),
+		['heat', 'Heat map'],
+		chart,
+	];
 }
 
 /** Whether a weight is time on or off the CPU. @param {import('./decode.js').Profile} profile @param {number} event */
@@ -51,8 +74,11 @@ function sampleGaps({ timeline, totals, threads, events }, off) {
 
 /** @param {import('./decode.js').Profile} profile */
 export function timeAxis(profile) {
-	const known = timeAxes.get(profile);
-	if (known) return known;
+	return remember('time axis', [profile], () => computeTimeAxis(profile));
+}
+
+/** @param {import('./decode.js').Profile} profile @returns {TimeAxis} */
+function computeTimeAxis(profile) {
 	const { timeline, totals, stacks, locations, images } = profile;
 	const { total, count, weight, untimed, shift } = timeline;
 	const off = new Uint8Array(totals.length);
@@ -73,9 +99,7 @@ export function timeAxis(profile) {
 		if (!untimed && !off[total[entry]]) length[entry] = Math.min(slice, length[entry]);
 		end = Math.max(end, start[entry] + (length[entry] || +!untimed));
 	}
-	const axis = { start, length, off, end: end || 1 };
-	timeAxes.set(profile, axis);
-	return axis;
+	return { start, length, off, end: Math.ceil(end) || 1 };
 }
 
 /** @param {string} text In seconds: "1.25-2.5". @returns {Interval | null} */

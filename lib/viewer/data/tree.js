@@ -137,13 +137,47 @@ function chainTotalsByRoot(profile, symbols, event, builder) {
 	return { chains, next };
 }
 
-/** The rough weight of each stack, callees included. @param {Profile} profile @param {number} event */
+/**
+ * The rough weight of each stack, callees included. It is 0 only for those that `event` lacks.
+ *
+ * @param {Profile} profile @param {number} event
+ */
 function stackWeights({ stacks: { length, parent }, totals }, event) {
 	const weights = new Float32Array(length);
 	for (let total = 0; total < totals.length; total++)
-		if (totals.event[total] === event) weights[totals.stack[total]] += totals.weight[total];
-	for (let stack = length; --stack > 0;) weights[parent[stack]] += weights[stack];
+		if (totals.event[total] === event) weights[totals.stack[total]] += totals.weight[total] || 1e-9;
+	for (let stack = length; --stack > 0; ) weights[parent[stack]] += weights[stack];
 	return weights;
+}
+
+/**
+ * The frames that each stack's own location shows, which are its calls. Call `at` has a symbol, a
+ * trait and a frame, and calls the one at `at + 1`, unless that has symbol 0.
+ *
+ * @param {Profile} profile @param {import('./symbols.js').Symbols} symbols
+ * @param {Float32Array} weights By stack.
+ */
+function listCalls(profile, symbols, weights) {
+	const { stacks, locations, frames } = profile;
+	const ofLocation = new Int32Array(locations.length);
+	for (let stack = 1; stack < stacks.length; stack++) if (weights[stack]) ofLocation[stacks.location[stack]] = 1;
+	const [symbol, trait, frame] = [[0], [0], [0]];
+	for (let location = 1; location < locations.length; location++) {
+		if (!ofLocation[location]) continue;
+		ofLocation[location] = symbol.length;
+		const inlines = [];
+		for (let at = locations.frame[location]; at; at = frames.outer[at]) inlines.push(at);
+		for (let at; (at = inlines.pop()); ) {
+			const shown = symbolOfFrame(profile, symbols, at, location);
+			if (shown < 0) continue;
+			symbols.traits[shown] |= traitOfFrame(profile, at);
+			symbol.push(shown);
+			trait.push(traitOfFrame(profile, at));
+			frame.push(at);
+		}
+		for (const column of [symbol, trait, frame]) column.push(0);
+	}
+	return { ofLocation, symbol: new Int32Array(symbol), trait: new Uint16Array(trait), frame: new Int32Array(frame) };
 }
 
 /**
@@ -153,7 +187,7 @@ function stackWeights({ stacks: { length, parent }, totals }, event) {
  * @returns {Tree}
  */
 export function buildTree(profile, symbols, event, collapse) {
-	const { stacks, locations, frames, totals } = profile;
+	const { stacks, totals } = profile;
 	const builder = new TreeBuilder();
 	builder.reserve(stacks.length + 1024);
 	builder.traits[0] = symbols.traits[0];
@@ -163,38 +197,19 @@ export function buildTree(profile, symbols, event, collapse) {
 	const rootOfStack = new Int32Array(stacks.length).fill(-1);
 	const path = new Int32Array(stacks.length);
 	const stackWeight = stackWeights(profile, event);
+	const calls = listCalls(profile, symbols, stackWeight);
 	stackWeight[0] = -1;
-	/** @type {number[]} For each location met: a symbol, a trait and a frame for each call, then 0. */
-	const calls = [0];
-	const callsOfLocation = new Int32Array(locations.length);
-
-	/** @param {number} location @returns {number} Where in `calls` its outermost one is. */
-	function listCalls(location) {
-		const start = calls.length;
-		const inlines = [];
-		for (let frame = locations.frame[location]; frame; frame = frames.outer[frame])
-			inlines.push(frame);
-		for (const frame of inlines.reverse()) {
-			const symbol = symbolOfFrame(profile, symbols, frame, location);
-			if (symbol > 0) calls.push(symbol, traitOfFrame(profile, frame), frame);
-		}
-		calls.push(0);
-		return start;
-	}
 
 	/** @param {number} node @param {number} stack */
 	function descend(node, stack) {
-		const location = stacks.location[stack];
-		for (let at = (callsOfLocation[location] ||= listCalls(location)); calls[at]; at += 3) {
-			const symbol = calls[at];
-			const trait = calls[at + 1];
+		for (let at = calls.ofLocation[stacks.location[stack]]; calls.symbol[at]; at++) {
+			const symbol = calls.symbol[at];
 			if (collapse && symbol === builder.symbol[node]) continue;
 			node = builder.child(node, symbol);
-			builder.traits[node] |= trait;
-			symbols.traits[symbol] |= trait;
+			builder.traits[node] |= calls.trait[at];
 			if (stackWeight[stack] > stackWeight[builder.stack[node]]) {
 				builder.stack[node] = stack;
-				builder.frame[node] = calls[at + 2];
+				builder.frame[node] = calls.frame[at];
 			}
 		}
 		return node;

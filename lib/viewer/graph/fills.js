@@ -4,7 +4,9 @@ import { WEIGHT, describeBox, totalOf } from '../data/boxes.js';
 import {
 	IMAGE_COLOURS,
 	NEUTRAL_COLOUR,
+	OWN_COLOUR,
 	SAFE_PALETTE,
+	SYSTEM_COLOUR,
 	changeColour,
 	cssColour,
 	mergedTrait,
@@ -13,20 +15,42 @@ import {
 	ruleFor,
 	shareColour,
 } from '../data/colours.js';
-import { span } from '../ui/dom.js';
+import { IMAGE_JIT } from '../data/decode.js';
+import { areColoursSwapped, changeIn, isNegated } from '../data/figures.js';
 import { baseName } from '../data/format.js';
-import { changeIn, imagePath, model, remember, setting } from '../data/model.js';
-import { picture } from './picture.js';
-import { state } from '../data/state.js';
+import { imagePath, model, setting } from '../data/model.js';
+import { systemFrames } from '../data/own-code.js';
+import { remember } from '../data/remember.js';
+import { isCharting, state } from '../data/state.js';
 import { imageOfFrame } from '../data/symbols.js';
+import { span } from '../ui/dom.js';
+import { picture } from './picture.js';
 
 /** @typedef {{colour: number, label: string, rank: number}} LegendKey */
+
+export const DIFFERENCE_WIDTH_NOTE = 'A frame is as wide as before and after together.';
 
 /** @type {Map<string, LegendKey>} */
 const usedKeys = new Map();
 
 /** @type {{symbols: unknown, scheme: string, byVariant: Map<number, Map<number, {fill: string, key: LegendKey}>>}} */
 let knownFills = { symbols: null, scheme: '', byVariant: new Map() };
+
+/** @returns {string[][]} The values of state.colors that would have an effect, and their labels. */
+export function colourSchemes() {
+	if (model.comparison) return [];
+	return [
+		['', 'Default'],
+		['safe', 'Colour-blind safe'],
+		['own', 'My code and the system'],
+		['image', 'By image'],
+		...(isCharting() ? [] : [['weight', 'By weight']]),
+	];
+}
+
+function isByWeight() {
+	return state.colors === 'weight' && !isCharting();
+}
 
 /** The images by the weight of their own code, so that a zoom or a step changes no colour. */
 function imageRanks() {
@@ -45,11 +69,22 @@ function imageRanks() {
 /** @param {number} symbol @param {number} trait @param {number} frame */
 function computeFill(symbol, trait, frame) {
 	const name = model.symbols.name[symbol];
+	/** @param {number} colour @param {string} label @param {number} rank */
+	const plain = (colour, label, rank) => ({
+		fill: cssColour(nameColour(colour, colour, name, false)),
+		key: { colour, label, rank },
+	});
 	if (state.colors === 'image') {
 		const rank = imageRanks().indexOf(imageOfFrame(model.profile, frame));
-		const colour = IMAGE_COLOURS[rank] ?? NEUTRAL_COLOUR;
-		const key = { colour, label: rank < 0 ? '' : baseName(imagePath(frame)), rank };
-		return { fill: cssColour(nameColour(colour, colour, name, false)), key };
+		return rank < 0
+			? plain(NEUTRAL_COLOUR, '', 0)
+			: plain(IMAGE_COLOURS[rank], baseName(imagePath(frame)), rank);
+	}
+	if (state.colors === 'own') {
+		if (!frame || model.symbols.kind[symbol] > IMAGE_JIT) return plain(NEUTRAL_COLOUR, '', 0);
+		return systemFrames(model.profile)[frame]
+			? plain(SYSTEM_COLOUR, 'system and libraries', 1)
+			: plain(OWN_COLOUR, 'my code', 0);
 	}
 	const palette = state.colors === 'safe' ? SAFE_PALETTE : picture.palette;
 	const rule = ruleFor(palette, name, trait);
@@ -71,7 +106,9 @@ export function frameFill(
 	if (knownFills.symbols !== model.symbols || knownFills.scheme !== state.colors)
 		knownFills = { symbols: model.symbols, scheme: state.colors, byVariant: new Map() };
 	const trait = mergedTrait(traits);
-	const variant = state.colors === 'image' ? imageOfFrame(model.profile, frame) : trait;
+	let variant = trait;
+	if (state.colors === 'image') variant = imageOfFrame(model.profile, frame);
+	if (state.colors === 'own') variant = systemFrames(model.profile)[frame];
 	let fills = knownFills.byVariant.get(variant);
 	if (!fills) knownFills.byVariant.set(variant, (fills = new Map()));
 	let known = fills.get(symbol);
@@ -91,17 +128,14 @@ export function symbolFill(symbol) {
 
 /** @param {number[]} amounts @returns {string} Empty, unless weights choose the colours. */
 export function amountFill(amounts) {
-	if (model.isDifference)
-		return cssColour(changeColour(changeIn(amounts), model.profile.settings.has('negate')));
-	return state.colors === 'weight'
-		? cssColour(shareColour(amounts[WEIGHT] / model.all[WEIGHT]))
-		: '';
+	if (model.comparison) return cssColour(changeColour(changeIn(amounts), isNegated()));
+	return isByWeight() ? cssColour(shareColour(amounts[WEIGHT] / model.all[WEIGHT])) : '';
 }
 
 /** @param {import('../data/boxes.js').Graph} graph @param {import('../data/boxes.js').Box} box */
 export function boxFill(graph, box) {
 	if (model.matches?.[box.symbol]) return matchFill();
-	if (model.isDifference || state.colors === 'weight') return amountFill(totalOf(graph, box));
+	if (model.comparison || isByWeight()) return amountFill(totalOf(graph, box));
 	const { traits, frame } = describeBox(graph, box);
 	return frameFill(box.symbol, traits, frame);
 }
@@ -113,35 +147,32 @@ export function swatch(fill) {
 	return element;
 }
 
-/** The keys of the fills since the last call. */
-export function legendItems() {
-	/** @type {{colour: number, label: string}[]} */
-	let keys = [...usedKeys.values()].sort((a, b) => a.rank - b.rank);
+export function resetLegend() {
 	usedKeys.clear();
-	if (model.isDifference) {
-		const changes = Object.entries({
-			new: [0, 1],
-			grew: [4, 5],
-			'within noise': [1, 1],
-			shrank: [5, 4],
-			gone: [1, 0],
-		});
-		keys = changes.map(([label, [before, after]]) => ({
-			label,
-			colour: changeColour(
-				{ before, after, significant: before !== after },
-				model.profile.settings.has('negate'),
-			),
-		}));
-	} else if (state.colors === 'weight') {
-		keys = [1, 10, 50, 100].map((percent) => ({
+}
+
+function schemeKeys() {
+	if (isByWeight() && !model.comparison)
+		return [1, 10, 50, 100].map((percent) => ({
 			colour: shareColour(percent / 100),
 			label: `${percent}%`,
 		}));
-	}
-	const items = keys.map(({ colour, label }) => span('', swatch(cssColour(colour)), label));
-	if (model.matches) items.push(span('', swatch('var(--match)'), 'match'));
-	if (model.isDifference && state.view !== 'table')
-		items.push(span('', 'A frame is as wide as before and after together.'));
-	return items;
+	if (!model.comparison) return [...usedKeys.values()].sort((a, b) => a.rank - b.rank);
+	const changes = {
+		new: [0, 1],
+		grew: [4, 5],
+		'within noise': [1, 1],
+		shrank: [5, 4],
+		gone: [1, 0],
+	};
+	return Object.entries(changes).map(([label, [before, after]]) => ({
+		label,
+		colour: changeColour({ before, after, significant: before !== after }, areColoursSwapped()),
+	}));
+}
+
+/** @returns {{fill: string, label: string}[]} For the fills since resetLegend(). */
+export function legendKeys() {
+	const keys = schemeKeys().map(({ colour, label }) => ({ fill: cssColour(colour), label }));
+	return model.matches ? [...keys, { fill: matchFill(), label: 'match' }] : keys;
 }

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Fits names into frames.
-import { html } from '../ui/dom.js';
-import { model, remember, setting } from '../data/model.js';
 import { labelSpellings } from '../data/label.js';
+import { model, setting } from '../data/model.js';
+import { remember } from '../data/remember.js';
 import { KIND_ROOT } from '../data/symbols.js';
+import { html } from '../ui/dom.js';
 
 /** @returns {string} In the syntax of CSS. */
 export function frameFont() {
@@ -24,6 +25,28 @@ function glyphWidth(glyph) {
 		glyphWidths.set(glyph, (width = glyphRuler.measureText(glyph).width));
 	}
 	return width;
+}
+
+/** @param {string} text */
+export function textWidth(text) {
+	return [...text].reduce((sum, glyph) => sum + glyphWidth(glyph), 0);
+}
+
+/** @param {string} text @param {number} room In pixels. @returns {string[]} Broken at spaces if it can be. */
+export function wrapText(text, room) {
+	const lines = [''];
+	let used = 0;
+	for (const word of text.split(/(?<= )/)) {
+		for (const part of textWidth(word) > room ? word : [word]) {
+			used += textWidth(part);
+			if (used > room) {
+				lines.push('');
+				used = textWidth(part);
+			}
+			lines[lines.length - 1] += part;
+		}
+	}
+	return lines;
 }
 
 /** @param {string} name @param {number} room In pixels. @returns {string} As much as fits. */

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Draws a layout. Frames are elements, as in the static picture, while there are few enough.
-import { frameTitle } from '../ui/details.js';
+import { frameTitle } from '../data/figures.js';
+import { model, setting } from '../data/model.js';
 import { svg } from '../ui/dom.js';
 import { boxFill } from './fills.js';
 import { frameLabel } from './labels.js';
-import { model, setting } from '../data/model.js';
 
 /** @typedef {import('../data/boxes.js').Box} Box */
 
@@ -108,39 +108,43 @@ export class Painter {
 		this.frames.classList.toggle('searching', !!model.matches);
 		for (const { box, x, width } of near) {
 			if (width <= thinWidth) continue;
-			const frame = spare.pop() ?? this.frames.appendChild(this.blank.cloneNode(true));
+			const frame = spare.pop() ?? this.addFrame();
+			this.boxes.set(frame, box);
 			this.paintFrame(
-				/** @type {Element} */ (frame),
-				graph,
+				frame,
 				box,
 				GRAPH_MARGIN + x,
 				width,
-				box.depth < zoomed.depth,
+				frameTitle(graph, box, true),
+				boxFill(graph, box),
 			);
+			frame.classList.toggle('parent', box.depth < zoomed.depth);
 		}
 		for (const frame of spare) frame.remove();
 	}
 
+	addFrame() {
+		return this.frames.appendChild(/** @type {Element} */ (this.blank.cloneNode(true)));
+	}
+
 	/**
-	 * @param {Element} frame @param {import('../data/boxes.js').Graph} graph @param {Box} box
-	 * @param {number} x @param {number} width @param {boolean} isAncestor
+	 * @param {Element} frame @param {{symbol: number, depth: number}} box
+	 * @param {number} x @param {number} width @param {string} heading @param {string} fill
 	 */
-	paintFrame(frame, graph, box, x, width, isAncestor) {
+	paintFrame(frame, { symbol, depth }, x, width, heading, fill) {
 		const [title, rect, text] = frame.children;
-		const y = this.top(box.depth);
-		const label = width < 14 ? '' : frameLabel(box.symbol, width - 7);
-		this.boxes.set(frame, box);
-		changeText(title, frameTitle(graph, box));
+		const y = this.top(depth);
+		const label = width < 14 ? '' : frameLabel(symbol, width - 7);
+		changeText(title, heading);
 		changeText(text, label);
 		changeAttribute(rect, 'x', x.toFixed(1));
 		changeAttribute(rect, 'y', `${y}`);
 		changeAttribute(rect, 'width', width.toFixed(1));
-		changeAttribute(rect, 'fill', boxFill(graph, box));
+		changeAttribute(rect, 'fill', fill);
 		if (label) {
 			changeAttribute(text, 'x', (x + 4).toFixed(1));
 			changeAttribute(text, 'y', `${y + this.baseline}`);
 		}
-		frame.classList.toggle('parent', isAncestor);
-		frame.classList.toggle('match', !!model.matches?.[box.symbol]);
+		frame.classList.toggle('match', !!model.matches?.[symbol]);
 	}
 }

@@ -1,9 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // A graph on the screen: zooming, scrolling, and the frame that is selected in it.
-import { boxOfPath, pathOfBox } from '../data/box-path.js';
 import { lineageOf } from '../data/boxes.js';
 import { pickChild } from '../data/children.js';
-import { frameTitle, openActions, subjectCard, subjectOfBox } from '../ui/details.js';
+import { frameTitle } from '../data/figures.js';
+import { boxAt, layOut, layOutAsSet } from '../data/layout.js';
+import { graphOf, setting } from '../data/model.js';
+import { ROOT_PATH, pathOfBox, placeIn } from '../data/place.js';
+import { remember } from '../data/remember.js';
+import { AMENDMENT, setState, state } from '../data/state.js';
+import { openActions, subjectCard, subjectOfBox } from '../ui/details.js';
 import {
 	button,
 	div,
@@ -14,24 +19,17 @@ import {
 	showTooltip,
 	svg,
 } from '../ui/dom.js';
-import { boxAt, layOut, layOutAsSet } from '../data/layout.js';
-import { remember, setting } from '../data/model.js';
 import { GRAPH_MARGIN, Painter, rowHeight } from './paint.js';
 import { ThinFrames } from './thin-frames.js';
-import { setState, state } from '../data/state.js';
 
 /** @typedef {import('../data/boxes.js').Box} Box */
 
 export class Pane {
-	/** @type {Pane | null} The one whose selection the footer shows and the keys move. */
-	static active = null;
-
-	/** The path of the selected frame; null selects the zoomed one. @type {string | null} */
-	cursor = null;
 	/** @type {Box | null} */
 	hovered = null;
 	/** Pixels scrolled away from the root. */
 	offset = 0;
+	/** The direction and the zoom that were last shown. */
 	shownPath = '';
 	width = 0;
 	rowsInView = 0;
@@ -41,10 +39,11 @@ export class Pane {
 
 	/**
 	 * @param {'zoom' | 'callers' | 'callees'} key Where the state has its zoom.
-	 * @param {import('../data/boxes.js').Graph} graph @param {string} label
+	 * @param {string} label
 	 */
-	constructor(key, graph, label) {
+	constructor(key, label) {
 		const isMain = key === 'zoom';
+		const graph = graphOf(0, false);
 		this.key = key;
 		this.graph = graph;
 		this.zoomed = this.selected = graph.root;
@@ -52,6 +51,7 @@ export class Pane {
 		this.layout = layOut(graph, graph.root, 0);
 		this.painter = new Painter(isMain ? 'frames' : key);
 		this.outline = svg('path', { class: 'hovered' });
+		this.halo = svg('path', { class: 'halo' });
 		this.marker = svg('path', { class: 'selected' });
 		this.thinFrames = new ThinFrames();
 		this.canvas = svg(
@@ -60,19 +60,15 @@ export class Pane {
 			this.thinFrames.gaps,
 			this.painter.frames,
 			this.outline,
+			this.halo,
 			this.marker,
 		);
 		const stage = div('stage', this.thinFrames.canvas, this.canvas);
 		this.scroller = html('div', { class: 'scroller', tabindex: 0, 'aria-label': label }, stage);
-		this.reset = button(
-			'Reset zoom',
-			'Show the whole graph (0)',
-			() => this.zoom(this.graph.root),
-			{
-				class: 'reset',
-				id: isMain && 'unzoom',
-			},
-		);
+		this.reset = button('Reset zoom', 'Show the whole graph (0)', () => this.resetZoom(), {
+			class: 'reset',
+			id: isMain && 'unzoom',
+		});
 		this.empty = div('empty', 'No samples are left. Remove one of the steps above.');
 		this.element = div('pane', this.scroller, this.reset, this.empty);
 		setAttributes(stage, {
@@ -89,31 +85,37 @@ export class Pane {
 		new ResizeObserver(() => this.resized()).observe(this.scroller);
 	}
 
+	/** The path of the selected frame; empty selects the zoomed one. */
+	cursor() {
+		if (this.key === 'zoom') return state.sel;
+		return state.half === this.key ? state.halfsel : '';
+	}
+
+	isZoomed() {
+		return !!state[this.key] || (this.key === 'zoom' && !!state.within);
+	}
+
 	/** @param {import('../data/boxes.js').Graph} graph @param {boolean} downward */
 	show(graph, downward) {
-		const path = state[this.key];
+		const path = `${graph.upward} ${state[this.key]}`;
 		const moved = path !== this.shownPath;
-		if (moved && !`${this.cursor}.`.startsWith(path && `${path}.`)) this.cursor = null;
-		if (!moved && graph.upward !== this.graph.upward) this.cursor = null;
-		this.shownPath = path;
-		this.graph = graph;
-		this.downward = downward;
-		this.zoomed = boxOfPath(graph, path);
-		this.selected = boxOfPath(graph, this.cursor ?? '');
-		// The selected frame may be gone, and then an ancestor was found.
-		if (pathOfBox(graph, this.selected).split('.').pop() !== this.cursor?.split('.').pop()) {
-			this.cursor = null;
-			this.selected = this.zoomed;
-		}
-		this.reset.hidden = !this.zoomed.parent;
+		Object.assign(
+			this,
+			{ graph, downward, shownPath: path },
+			placeIn(graph, state[this.key], this.cursor()),
+		);
+		this.reset.hidden = !this.isZoomed();
 		this.empty.hidden = graph.root.size > 0;
 		this.draw(moved);
 		this.hover(null);
 	}
 
+	hasNewSize() {
+		return this.size !== `${this.scroller.clientWidth} ${this.scroller.clientHeight}`;
+	}
+
 	resized() {
-		const { clientWidth, clientHeight } = this.scroller;
-		if (clientWidth && this.size !== `${clientWidth} ${clientHeight}`) this.draw(false);
+		if (this.scroller.clientWidth && this.hasNewSize()) this.draw(false);
 	}
 
 	/** @param {boolean} moved The zoom has changed. */
@@ -132,7 +134,8 @@ export class Pane {
 			this.offset =
 				callers > 0.6 * clientHeight ? Math.round(callers - 0.3 * clientHeight) : 0;
 		}
-		if (this.cursor !== null) {
+		const isMarked = this.selected !== this.zoomed;
+		if (isMarked) {
 			const edge = this.selected.depth * row;
 			this.offset = Math.min(edge, Math.max(this.offset, edge + 3 * row - clientHeight));
 		}
@@ -143,8 +146,8 @@ export class Pane {
 		setAttributes(this.canvas, { width: clientWidth, height });
 		this.paint();
 		this.scroller.scrollTop = this.downward ? this.offset : spare - this.offset;
-		const isMarked = this.selected !== this.zoomed;
-		this.outlineBoxes(this.marker, (box) => isMarked && box === this.selected);
+		for (const path of [this.halo, this.marker])
+			this.outlineBoxes(path, (box) => isMarked && box === this.selected);
 	}
 
 	paint() {
@@ -163,7 +166,8 @@ export class Pane {
 
 	scrolled() {
 		const { scrollTop, scrollHeight, clientHeight } = this.scroller;
-		if (!clientHeight) return;
+		// A new size scrolls too, but must leave the offset alone.
+		if (this.hasNewSize()) return;
 		this.offset = this.downward ? scrollTop : scrollHeight - clientHeight - scrollTop;
 		const distance = Math.abs(this.offset - this.painted * rowHeight());
 		if (this.painter.isPartial && distance > clientHeight / 3) this.paint();
@@ -211,37 +215,61 @@ export class Pane {
 	click(event) {
 		const box = this.boxOfEvent(event);
 		if (box) this.zoom(box);
-		else if (this.cursor !== null) this.select(null);
+		else this.select(this.zoomed);
 	}
 
 	/** @param {MouseEvent} event */
 	contextMenu(event) {
 		const box = this.boxOfEvent(event);
 		if (!box?.symbol) return;
-		event.preventDefault();
-		this.select(box);
-		openActions(new DOMRect(event.clientX, event.clientY));
+		setState(this.patch(this.zoomed, box), AMENDMENT);
+		openActions(event);
 	}
 
-	/** @param {Box} box */
-	zoom(box) {
-		Pane.active = this;
-		this.cursor = null;
-		setState({ [this.key]: pathOfBox(this.graph, box) });
+	/** @param {Box} zoomed @param {Box} selected @returns {Partial<import('../data/state.js').State>} */
+	patch(zoomed, selected) {
+		const zoom = pathOfBox(this.graph, zoomed);
+		const sel = selected === zoomed ? '' : pathOfBox(this.graph, selected) || ROOT_PATH;
+		return this.key === 'zoom'
+			? { zoom, sel, fn: '' }
+			: { [this.key]: zoom, half: this.key, halfsel: sel };
 	}
 
-	/** @param {Box} box @param {Box} within @returns {Box} That or, if `box` is too thin there, a closer zoom. */
-	zoomToSee(box, within) {
-		if (box.size * this.scroller.clientWidth >= 4 * within.size) return within;
-		return lineageOf(box).find(({ size }) => size < 20 * box.size) ?? box;
+	/** @param {Box} box @param {Partial<import('../data/state.js').State>} more */
+	zoom(box, more = {}) {
+		setState({ ...this.patch(box, box), ...(this.key === 'zoom' && { visit: '', ...more }) });
 	}
 
-	/** @param {Box | null} box @param {Box} within */
-	select(box, within = this.zoomed) {
-		Pane.active = this;
-		this.cursor = box && pathOfBox(this.graph, box);
-		const zoomed = box ? this.zoomToSee(box, within) : within;
-		setState(zoomed === this.zoomed ? {} : { [this.key]: pathOfBox(this.graph, zoomed) }, true);
+	resetZoom() {
+		this.zoom(this.graph.root, { within: '' });
+	}
+
+	/**
+	 * Zooms closer than `within` if `box` would be too thin to see.
+	 *
+	 * @param {Box} box @param {Box} within @param {Partial<import('../data/state.js').State>} more
+	 */
+	select(box, within = this.zoomed, more = {}) {
+		const isThin = box.size * this.scroller.clientWidth < 4 * within.size;
+		const closer = isThin && lineageOf(box).find(({ size }) => size < 20 * box.size);
+		setState({ ...this.patch(closer || within, box), ...more }, 'select');
+	}
+
+	subject() {
+		return this.selected.symbol ? subjectOfBox(this.graph, this.selected, this.zoomed) : null;
+	}
+
+	/** @returns {import('../ui/view.js').Actions} */
+	actions() {
+		const { zoomed, selected } = this;
+		const escape = () => (selected === zoomed ? this.resetZoom() : this.select(zoomed));
+		return {
+			move: (direction) => this.move(direction),
+			open: () => this.zoom(selected),
+			zoomOut: () => (zoomed.parent ? this.zoom(zoomed.parent) : this.resetZoom()),
+			resetZoom: () => this.resetZoom(),
+			escape: selected !== zoomed || this.isZoomed() ? escape : undefined,
+		};
 	}
 
 	/** @param {string} direction "Up", "Down", "Left" or "Right" */

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Draws the frames that are too many to be elements, on a canvas with one pixel for each row.
+import { model, searchMeter } from '../data/model.js';
 import { html, svg } from '../ui/dom.js';
 import { boxFill, matchFill } from './fills.js';
-import { model, searchMeter } from '../data/model.js';
 
 export class ThinFrames {
 	canvas = html('canvas');

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The canvas that the time views draw on, with their ruler and their marks for ranges.
-import { html } from '../ui/dom.js';
+import { clampTo } from '../data/lists.js';
 import { secondsText } from '../data/timeline.js';
+import { html } from '../ui/dom.js';
 
 /** @typedef {import('../data/timeline.js').Interval} TimeInterval */
 
@@ -14,16 +15,12 @@ import { secondsText } from '../data/timeline.js';
  * @property {(interval: TimeInterval) => number[][]} boxesOf
  * @property {(x: number, y: number) => string[]} describe The lines of a tooltip, within `box`.
  * @property {(x: number, y: number) => void} [click] Within `box`.
+ * @property {(x: number, y: number) => number} [functionAt] The symbol that a right click selects.
  * @property {TimeInterval} [shown] Set if time runs from left to right.
  * @property {boolean} [pans] A drag moves the picture, and marks nothing.
  */
 
 export const RULER_HEIGHT = 16;
-
-/** @param {number} value @param {number} least @param {number} most */
-export function clampTo(value, least, most) {
-	return Math.max(least, Math.min(value, most));
-}
 
 /** @param {number} least @returns {number} The next of 1, 2, 5, 10, 20... */
 function roundStep(least) {

@@ -1,127 +1,81 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The flame chart: one thread's stacks in the order of time, outermost frame on top.
+import { matchedInAll, matchedInThread, samplesText } from '../data/figures.js';
+import { formatTime } from '../data/format.js';
+import { model } from '../data/model.js';
+import { chosenFunction } from '../data/place.js';
+import { setState, state } from '../data/state.js';
+import { threadLabel } from '../data/threads.js';
+import { hasClock, intervalText } from '../data/timeline.js';
 import { symbolFill } from '../graph/fills.js';
-import { formatCount, formatTime } from '../data/format.js';
 import { frameFont, frameLabel } from '../graph/labels.js';
-import { model, remember } from '../data/model.js';
-import { rowHeight } from '../graph/paint.js';
-import { state } from '../data/state.js';
+import { GRAPH_MARGIN, Painter, rowHeight } from '../graph/paint.js';
+import { savePicture } from '../graph/save.js';
+import { subjectOfSymbol } from '../ui/details.js';
+import { View } from '../ui/view.js';
 import { linearArea } from './canvas.js';
-import { intervalText, timeAxis } from '../data/timeline.js';
-import { listedTracks } from './tracks.js';
+import { chartFrames, chartThreads, wholeFrame } from './chart-frames.js';
 
-/** The threads that have something to chart, and the one of them that is charted. */
-export function chartThreads() {
-	const { profile, shown } = model;
-	const threads = remember('chart threads', [shown], () => {
-		const has = new Set(profile.totals.thread.filter((_, total) => shown[total]));
-		return listedTracks(false).filter((thread) => has.has(thread));
-	});
-	return { threads, thread: threads.find((thread) => `${thread}` === state.track) ?? threads[0] };
-}
-
-/** The thread's entries as pieces that do not overlap, and that touch unless there was a pause. */
-export function chartPieces() {
-	const { profile, tree, shown, event } = model;
-	const { thread } = chartThreads();
-	const depths = remember('depths', [tree], () => {
-		const depth = new Int32Array(tree.length);
-		for (let node = 1; node < tree.length; node++) depth[node] = depth[tree.parent[node]] + 1;
-		return depth;
-	});
-	return remember('pieces', [tree, shown, thread], () => {
-		const { timeline, totals } = profile;
-		const { start, length, off } = timeAxis(profile);
-		/** @type {{node: number, from: number, to: number, count: number}[]} */
-		const pieces = [];
-		let rows = 0;
-		let reach = 0;
-		timeline.total.forEach((total, entry) => {
-			if (
-				totals.event[total] !== event ||
-				(totals.thread[total] !== thread && !timeline.untimed)
-			)
-				return;
-			const node = shown[total] ? tree.nodeOfTotal[total] : 0;
-			const from = start[entry];
-			if (from <= reach && pieces.length) pieces[pieces.length - 1].to = from;
-			pieces.push({ node, from, to: from + length[entry], count: timeline.count[entry] });
-			reach = from + length[entry] * (off[total] ? 1 : 1.75);
-			rows = Math.max(rows, depths[node]);
-		});
-		return { pieces, depths, rows };
-	});
-}
+/** @typedef {import('../data/timeline.js').Interval} ChartInterval */
 
 /**
- * Calls `emit` for each frame: a run of touching pieces under one node. Of the pieces that end
- * within one `resolution` of time, the first stands for all.
+ * The frames of `shown`, and where they go in a picture that is `width` wide.
  *
- * @param {import('../data/timeline.js').Interval} shown @param {number} resolution
- * @param {(node: number, from: number, to: number) => void} emit
+ * @param {ChartInterval} shown @param {number} width
  */
-function chartFrames(shown, resolution, emit) {
-	const { pieces, depths } = chartPieces();
-	const { parent } = model.tree;
-	/** @type {number[][]} By depth: a node and its start. */
-	const open = [];
-	let [reached, drawn] = [0, -Infinity];
-	const closeBelow = (/** @type {number} */ depth) => {
-		for (const [node, from] of open.splice(depth)) emit(node, from, reached);
-	};
-	for (const { node, from, to } of pieces) {
-		if (from >= shown[1]) break;
-		if (to <= shown[0]) continue;
-		if (from > reached + resolution) closeBelow(0);
-		if (to >= drawn + resolution || !open.length) {
-			let shared = node;
-			while (shared && open[depths[shared] - 1]?.[0] !== shared) shared = parent[shared];
-			closeBelow(depths[shared]);
-			for (let at = node; at !== shared; at = parent[at]) open[depths[at] - 1] = [at, from];
-			drawn = to;
-		}
-		reached = to;
-	}
-	closeBelow(0);
+function layOutChart(shown, width) {
+	const room = Math.max(2, width - 2 * GRAPH_MARGIN);
+	const resolution = (shown[1] - shown[0]) / room;
+	const placed = chartFrames(shown, resolution).map((frame) => {
+		const left = Math.max(0, (frame.first.from - shown[0]) / resolution);
+		const right = Math.min(room, (frame.last.to - shown[0]) / resolution);
+		return {
+			frame,
+			symbol: model.tree.symbol[frame.node],
+			x: GRAPH_MARGIN + left,
+			wide: Math.max(right - left, 0.7),
+		};
+	});
+	return { placed, room, resolution };
+}
+
+/** @param {import('./chart-frames.js').ChartFrame} frame @param {number} resolution */
+function describeChartFrame(frame, resolution) {
+	const { interval, amounts } = wholeFrame(frame, resolution);
+	const when = `${formatTime(interval[1] - interval[0])}, at ${intervalText(interval, resolution)} s`;
+	const name = model.symbols.name[model.tree.symbol[frame.node]];
+	return [name, hasClock(model.profile) ? when : '', samplesText(amounts)];
 }
 
 /**
- * @param {import('./canvas.js').TimeCanvas} canvas @param {import('../data/timeline.js').Interval} shown
+ * @param {import('./canvas.js').TimeCanvas} canvas @param {ChartInterval} shown
  * @param {number} top @param {number} scroll
- * @param {(interval: import('../data/timeline.js').Interval) => void} zoom
+ * @param {(interval: ChartInterval) => void} fit
  * @returns {import('./canvas.js').TimeArea}
  */
-export function drawChart(canvas, shown, top, scroll, zoom) {
-	const { tree, symbols, profile } = model;
-	const { untimed } = profile.timeline;
-	const { depths, pieces } = chartPieces();
-	const box = [12, top, Math.max(2, canvas.width - 24), canvas.height - top];
-	const resolution = (shown[1] - shown[0]) / box[2];
+export function drawChart(canvas, shown, top, scroll, fit) {
+	const { placed, room, resolution } = layOutChart(shown, canvas.width);
+	const box = [GRAPH_MARGIN, top, room, canvas.height - top];
 	const row = rowHeight();
 	const { font } = canvas.pen;
 	/** @type {string[]} */
 	const fills = [];
 
 	canvas.pen.font = frameFont();
-	chartFrames(shown, resolution, (node, from, to) => {
-		const y = top + (depths[node] - 1) * row - scroll;
-		if (y < top - row || y > canvas.height) return;
-		const symbol = tree.symbol[node];
-		const x = Math.max(0, (from - shown[0]) / resolution);
-		const width = Math.min(box[2], (to - shown[0]) / resolution) - x;
-		const drawn = width > 3 ? width - 1 : Math.max(width, 0.7);
+	for (const { frame, symbol, x, wide } of placed) {
+		const y = top + frame.depth * row - scroll;
+		const fill = (fills[symbol] ??= symbolFill(symbol));
+		if (y < top - row || y > canvas.height) continue;
 		const isMatch = model.matches?.[symbol];
 		const isDimmed = model.matches && !isMatch;
-		canvas.fill(
-			(fills[symbol] ??= symbolFill(symbol)),
-			[12 + x, y, drawn, row - 1],
-			isDimmed ? 0.4 : 1,
-		);
-		if (width <= 20) return;
-		const label = frameLabel(symbol, width - 7);
-		canvas.write(label, x + 16, y + row / 2, isDimmed ? 'text' : isMatch ? '#fff' : '#000');
-	});
-	if (!fills.length)
+		const drawn = wide > 3 ? wide - 1 : wide;
+		canvas.fill(fill, [x, y, drawn, row - 1], isDimmed ? 0.4 : 1);
+		if (symbol === model.selected) canvas.fill('text', [x, y + row - 3, drawn, 2]);
+		if (wide <= 20) continue;
+		const label = frameLabel(symbol, wide - 7);
+		canvas.write(label, x + 4, y + row / 2, isDimmed ? 'text' : isMatch ? '#fff' : '#000');
+	}
+	if (!placed.length)
 		canvas.write(
 			'This thread has no samples here.',
 			canvas.width / 2,
@@ -131,45 +85,104 @@ export function drawChart(canvas, shown, top, scroll, zoom) {
 		);
 	canvas.pen.font = font;
 	canvas.fill('bg', [0, 0, canvas.width, top]);
-	if (!untimed) canvas.ruler(box, shown);
+	if (hasClock(model.profile)) canvas.ruler(box, shown);
 
-	/** The whole frame at a point, also where it leaves the picture. @param {number} x @param {number} y */
-	function frameAt(x, y) {
-		const [time] = area.at(x, y);
-		const depth = Math.floor((y - top + scroll) / row) + 1;
-		const index = pieces.findIndex(({ from, to }) => to > time && from < time + resolution);
-		/** @param {number} at */
-		const ancestor = (at) => {
-			let node = pieces[at]?.node ?? 0;
-			while (depths[node] > depth) node = tree.parent[node];
-			return node;
-		};
-		const node = ancestor(index);
-		if (depths[node] !== depth) return null;
-		let [first, last] = [index, index];
-		while (ancestor(first - 1) === node && pieces[first - 1].to === pieces[first].from) first--;
-		while (ancestor(last + 1) === node && pieces[last].to === pieces[last + 1].from) last++;
-		const count = pieces.slice(first, last + 1).reduce((sum, piece) => sum + piece.count, 0);
-		return { node, from: pieces[first].from, to: pieces[last].to, count };
+	/** @param {number} x @param {number} y */
+	function placedAt(x, y) {
+		const depth = Math.floor((y - top + scroll) / row);
+		return placed.find(
+			(each) => each.frame.depth === depth && each.x < x + 1 && x < each.x + each.wide,
+		);
 	}
-
 	const area = linearArea(box, shown, (x, y) => {
-		const frame = frameAt(x, y);
-		if (!frame) return [];
-		const { node, from, to, count } = frame;
-		const when = untimed
-			? ''
-			: `${formatTime(to - from)}, at ${intervalText([from, to], resolution)} s`;
-		return [
-			symbols.name[tree.symbol[node]],
-			when,
-			`${formatCount(count)} sample${count === 1 ? '' : 's'}`,
-		];
+		const found = placedAt(x, y);
+		return found ? describeChartFrame(found.frame, resolution) : [];
 	});
 	area.pans = true;
 	area.click = (x, y) => {
-		const frame = frameAt(x, y);
-		if (frame) zoom([frame.from, frame.to]);
+		const found = placedAt(x, y);
+		if (found) fit(wholeFrame(found.frame, resolution).interval);
+	};
+	area.functionAt = (x, y) => {
+		const symbol = placedAt(x, y)?.symbol ?? 0;
+		return model.symbols.frame[symbol] ? symbol : 0;
 	};
 	return area;
+}
+
+/** @param {ChartInterval} shown @returns {import('../graph/save.js').Section} */
+function chartSection(shown) {
+	const { profile } = model;
+	const thread = hasClock(profile) && threadLabel(profile, chartThreads().thread ?? 0);
+	return {
+		caption: thread
+			? `Flame chart of ${thread}, ${intervalText(shown)} s`
+			: 'Flame chart, in the order of the lines',
+		draw(width, top) {
+			const { placed, resolution } = layOutChart(shown, width);
+			const painter = new Painter('frames');
+			painter.orient(0, true, top);
+			for (const { frame, symbol, x, wide } of placed) {
+				const [name, ...figures] = describeChartFrame(frame, resolution);
+				const title = `${name} (${figures.filter(Boolean).reverse().join(', ')})`;
+				painter.paintFrame(
+					painter.addFrame(),
+					{ symbol, depth: frame.depth },
+					x,
+					wide,
+					title,
+					symbolFill(symbol),
+				);
+			}
+			const rows = placed.reduce((most, { frame }) => Math.max(most, frame.depth + 1), 0);
+			return { frames: painter.frames, height: rows * rowHeight() };
+		},
+	};
+}
+
+/** The time views draw it, and take the place of <main> meanwhile. */
+export class ChartView extends View {
+	hint = 'Click a frame to fit it. Right-click it to reshape the profile. Press ? for keys.';
+
+	/** @param {import('./views.js').TimeViews} views */
+	constructor(views) {
+		super();
+		this.views = views;
+	}
+
+	subject() {
+		const symbol = state.fn && chosenFunction();
+		return symbol ? subjectOfSymbol(symbol) : null;
+	}
+
+	matched() {
+		return this.views.untimed ? matchedInAll() : matchedInThread(chartThreads().thread ?? 0);
+	}
+
+	/** @param {string} direction */
+	move(direction) {
+		const { views } = this;
+		const step = /Left|Up/.test(direction) ? -1 : 1;
+		if (/Up|Down/.test(direction)) views.scroller.scrollTop += 3 * step * rowHeight();
+		else if (state[views.zoomKey()]) views.moveRange(0.2 * step, 1);
+	}
+
+	/** @returns {import('../ui/view.js').Actions} */
+	actions() {
+		const { views } = this;
+		const resetZoom = () => setState({ [views.zoomKey()]: '' });
+		return {
+			move: (direction) => this.move(direction),
+			zoomOut: () => views.moveRange(0, 2),
+			resetZoom,
+			escape: state.fn ? () => setState({ fn: '' }, 'select') : resetZoom,
+		};
+	}
+
+	/** @returns {ReturnType<View['saves']>} */
+	saves() {
+		return [
+			['Save as a static SVG', () => savePicture(this, [chartSection(this.views.shown())])],
+		];
+	}
 }

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The heat map: seconds across, the offset within the second up. What recurs lines up.
-import { html } from '../ui/dom.js';
 import { formatTime } from '../data/format.js';
-import { remember } from '../data/model.js';
-import { RULER_HEIGHT, clampTo } from './canvas.js';
+import { clampTo, peakOf } from '../data/lists.js';
+import { remember } from '../data/remember.js';
 import { intervalText } from '../data/timeline.js';
-import { activityOf, describeActivity, peakOf } from './tracks.js';
+import { html } from '../ui/dom.js';
+import { RULER_HEIGHT } from './canvas.js';
+import { activityOf, describeActivity } from './tracks.js';
 
 const HEAT_ROWS = 50;
 const HEAT_CELL = 4;
@@ -16,9 +17,9 @@ export const HEAT_HEIGHT = RULER_HEIGHT + HEAT_ROWS * HEAT_CELL + 8;
  * A pixel for each cell.
  *
  * @param {import('./tracks.js').Activity} activity
- * @param {Record<string, string>} ink
+ * @param {Record<string, string>} ink @param {number} cells How many are painted.
  */
-function heatPicture({ on, off, marked }, ink) {
+function heatPicture({ on, off, marked }, ink, cells) {
 	const picture = html('canvas', { width: on.length / HEAT_ROWS, height: HEAT_ROWS });
 	const pen = /** @type {CanvasRenderingContext2D} */ (picture.getContext('2d'));
 	// On and off the CPU add up to a constant, which would show nothing.
@@ -27,7 +28,7 @@ function heatPicture({ on, off, marked }, ink) {
 	/** @param {string} colour @param {(bin: number) => number} opacity */
 	function paintCells(colour, opacity) {
 		pen.fillStyle = ink[colour];
-		for (let bin = 0; bin < on.length; bin++) {
+		for (let bin = 0; bin < cells; bin++) {
 			const alpha = opacity(bin);
 			if (!alpha) continue;
 			pen.globalAlpha = Math.min(1, alpha);
@@ -49,9 +50,10 @@ function heatPicture({ on, off, marked }, ink) {
 /**
  * @param {import('./canvas.js').TimeCanvas} canvas
  * @param {import('../data/timeline.js').Interval} shown Widened to whole columns.
+ * @param {number} end Of the recording. Later cells stay blank.
  * @returns {import('./canvas.js').TimeArea}
  */
-export function drawHeat(canvas, [since, until]) {
+export function drawHeat(canvas, [since, until], end) {
 	const room = Math.max(2, canvas.width - HEAT_LEFT - 12);
 	// A column is ten times longer for as long as it would be thinner than a pixel.
 	const period = 10 ** Math.max(9, Math.ceil(Math.log10((until - since) / room)));
@@ -65,10 +67,11 @@ export function drawHeat(canvas, [since, until]) {
 	const bottom = RULER_HEIGHT + height;
 	const box = [HEAT_LEFT, RULER_HEIGHT, columns * wide, height];
 	const edge = (/** @type {number} */ column) => Math.round(HEAT_LEFT + column * wide);
+	const cells = Math.min(columns * HEAT_ROWS, Math.ceil((end - origin) / step));
 	const [activity] = activityOf(whole, columns * HEAT_ROWS);
 
 	const picture = remember('heat', [activity, canvas.ink.bg], () =>
-		heatPicture(activity, canvas.ink),
+		heatPicture(activity, canvas.ink, cells),
 	);
 	canvas.pen.imageSmoothingEnabled = false;
 	canvas.pen.drawImage(picture, HEAT_LEFT, RULER_HEIGHT, columns * wide, height);
@@ -87,7 +90,10 @@ export function drawHeat(canvas, [since, until]) {
 	}
 
 	/** @type {import('./canvas.js').TimeArea['at']} */
-	const at = (x, y) => [origin + binAt(x, y) * step, origin + (binAt(x, y) + 1) * step];
+	function at(x, y) {
+		const from = origin + Math.min(binAt(x, y), cells - 1) * step;
+		return [from, Math.min(from + step, end)];
+	}
 
 	return {
 		box,
@@ -110,9 +116,9 @@ export function drawHeat(canvas, [since, until]) {
 			}
 			return boxes;
 		},
-		describe: (x, y) => [
-			`${intervalText(at(x, y))} s`,
-			...describeActivity(activity, binAt(x, y), step),
-		],
+		describe: (x, y) =>
+			binAt(x, y) >= cells
+				? []
+				: [`${intervalText(at(x, y))} s`, ...describeActivity(activity, binAt(x, y), step)],
 	};
 }

@@ -1,17 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The pointer on the time views: dragging ranges, panning, zooming and tooltips.
+import { clampTo } from '../data/lists.js';
+import { functionPatch } from '../data/place.js';
+import { AMENDMENT, setState, state } from '../data/state.js';
+import { moveInterval, parseInterval } from '../data/timeline.js';
+import { openActions } from '../ui/details.js';
 import { div, hideTooltip, setAttributes, showTooltip } from '../ui/dom.js';
-import { setState, state } from '../data/state.js';
-import { intervalText, moveInterval, parseInterval } from '../data/timeline.js';
 
 const EDGE_REACH = 4;
 
 export class TimePointer {
 	/** @type {((event: PointerEvent) => void) | null} */
 	drag = null;
-	/** Only the first change of a gesture enters the browser's history. */
+	/** Whether the drag has changed anything, and so is no click. */
 	changed = false;
-	wheeledAt = 0;
+	/** Turns of the wheel that follow each other closely are one gesture. */
+	wheeling = { until: 0 };
 
 	/** @param {import('./views.js').TimeViews} views */
 	constructor(views) {
@@ -23,6 +27,7 @@ export class TimePointer {
 			onpointerup: (event) => this.release(event),
 			onpointercancel: () => (this.drag = null),
 			onpointerleave: hideTooltip,
+			oncontextmenu: (event) => this.contextMenu(event),
 			onwheel: (event) => this.wheel(event),
 		});
 	}
@@ -57,11 +62,13 @@ export class TimePointer {
 		return Math.abs(x - box[0]) <= EDGE_REACH ? range[1] : undefined;
 	}
 
-	/** @param {Partial<import('../data/state.js').State>} patch */
-	change(patch) {
-		const replace = this.changed;
-		this.changed = true;
-		setState(patch, replace);
+	/** @param {MouseEvent} event */
+	contextMenu(event) {
+		const { x, y, inside } = this.locate(event);
+		const symbol = inside?.functionAt?.(x, y);
+		if (!symbol) return;
+		setState(functionPatch(symbol), AMENDMENT);
+		openActions(event);
 	}
 
 	/** @param {PointerEvent} event */
@@ -95,21 +102,23 @@ export class TimePointer {
 		this.drag = (event) => {
 			const [across, down] = [event.clientX - press.clientX, event.clientY - press.clientY];
 			if (!this.changed && Math.hypot(across, down) < 3) return;
+			this.changed = true;
 			if (area.pans) {
 				views.scroller.scrollTop = scrollTop - down;
-				this.change(
-					shown
-						? views.zoomPatch(moveInterval(shown, views.end, -across * resolution))
-						: {},
-				);
+				if (shown)
+					setState(
+						views.zoomPatch(moveInterval(shown, views.end, -across * resolution)),
+						press,
+					);
 				return;
 			}
 			const [from, to] = area.at(x + across, y + down);
-			const text = intervalText(
+			const text = views.rangeText(
 				[Math.min(from, anchor[0]), Math.max(to, anchor[1])],
 				resolution,
 			);
-			if (parseInterval(text)) this.change({ [press.shiftKey ? 'versus' : 'range']: text });
+			if (parseInterval(text))
+				setState({ [press.shiftKey ? 'versus' : 'range']: text }, press);
 		};
 	}
 
@@ -120,7 +129,7 @@ export class TimePointer {
 		this.drag = null;
 		if (!isClick) return;
 		if (area?.click) inside?.click?.(x, y);
-		else if (state.range) this.views.clearRange();
+		else setState({ range: '' });
 	}
 
 	/** @param {WheelEvent} event */
@@ -128,16 +137,27 @@ export class TimePointer {
 		const { views } = this;
 		const { x, y, area } = this.locate(event);
 		const sideways = event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY);
-		if (!area?.shown || !(views.isChart || event.ctrlKey || sideways)) return;
+		if (
+			!area ||
+			!(area.shown || views.mode === 'heat') ||
+			!(views.isChart || event.ctrlKey || sideways)
+		)
+			return;
 		const shown = views.shown();
 		const amount =
 			(sideways ? event.deltaX || event.deltaY : event.deltaY) * (event.deltaMode ? 30 : 1);
 		event.preventDefault();
-		this.changed = event.timeStamp - this.wheeledAt < 500;
-		this.wheeledAt = event.timeStamp;
+		if (event.timeStamp > this.wheeling.until) this.wheeling = { until: 0 };
+		this.wheeling.until = event.timeStamp + 500;
 		const moved = sideways
 			? moveInterval(shown, views.end, (amount * (shown[1] - shown[0])) / area.box[2])
-			: moveInterval(shown, views.end, 0, 2 ** (amount / 240), area.at(x, y)[0]);
-		this.change(views.zoomPatch(moved));
+			: moveInterval(
+					shown,
+					views.end,
+					0,
+					2 ** (amount / 240),
+					clampTo(area.at(x, y)[0], ...shown),
+				);
+		setState(views.zoomPatch(moved), this.wheeling);
 	}
 }

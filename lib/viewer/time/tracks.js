@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The activity strip, and the tracks of threads or CPUs that it opens into.
-import { formatCount, formatShare } from '../data/format.js';
-import { fitLabel } from '../graph/labels.js';
-import { formatWeight, markedTotals, model, remember } from '../data/model.js';
+import { formatWeight } from '../data/figures.js';
+import { countText, formatShare } from '../data/format.js';
+import { peakOf } from '../data/lists.js';
+import { markedTotals, model } from '../data/model.js';
+import { remember } from '../data/remember.js';
 import { parseRows, setState, state } from '../data/state.js';
-import { RULER_HEIGHT, linearArea } from './canvas.js';
+import { lifetimeOf, lifetimeText, threadLabel } from '../data/threads.js';
 import { isClockEvent, secondsText, timeAxis, timeBins, timeTracks } from '../data/timeline.js';
+import { fitLabel } from '../graph/labels.js';
+import { RULER_HEIGHT, linearArea } from './canvas.js';
 
 export const STRIP_BOTTOM = RULER_HEIGHT + 34;
 export const TRACK_HEIGHT = 20;
@@ -52,11 +56,6 @@ export function activityOf(shown, bins, byCpu, ids) {
 	});
 }
 
-/** @param {Float64Array} values */
-export function peakOf(values) {
-	return values.reduce((peak, value) => Math.max(peak, value), 0);
-}
-
 /**
  * The lines of a tooltip.
  *
@@ -74,13 +73,6 @@ export function describeActivity({ on, off, marked }, bin, step) {
 		off[bin] ? `Off CPU${isTime ? `: ${rate(off[bin], 'the time')}` : ''}` : '',
 		marked[bin] ? `Highlighted: ${rate(marked[bin], 'the time')}` : '',
 	];
-}
-
-/** @param {number} thread */
-export function threadLabel(thread) {
-	const { threads, strings } = model.profile;
-	const tid = threads.tid[thread];
-	return thread ? strings[threads.name[thread]] + (tid < 0 ? '' : ` (${tid})`) : 'all';
 }
 
 /** @param {boolean} byCpu */
@@ -133,7 +125,8 @@ export function drawTracks(canvas, shown, ids, byCpu, scroll) {
 	const tracks = seen.length ? activityOf(shown, bins, byCpu, seen) : [];
 	const busiest = Math.max(...tracks.map(({ on }) => peakOf(on)));
 	const chosen = parseRows(state.threads, model.profile.threads.length);
-	const label = (/** @type {number} */ id) => (byCpu ? `CPU ${id}` : threadLabel(id));
+	const label = (/** @type {number} */ id) =>
+		byCpu ? `CPU ${id}` : threadLabel(model.profile, id);
 	const rowAt = (/** @type {number} */ y) =>
 		y < STRIP_BOTTOM ? -1 : Math.floor((y - STRIP_BOTTOM + scroll) / TRACK_HEIGHT) - first;
 
@@ -141,11 +134,19 @@ export function drawTracks(canvas, shown, ids, byCpu, scroll) {
 		const top = STRIP_BOTTOM + (first + row) * TRACK_HEIGHT - scroll + 3;
 		const box = [left, top, width, TRACK_HEIGHT - 3];
 		const isChosen = byCpu || chosen[seen[row]];
-		canvas.fill('panel', box);
+		const lifetime = byCpu ? shown : lifetimeOf(model.profile, [seen[row]]);
+		for (const lived of linearArea(box, shown, () => []).boxesOf(lifetime ?? shown)) {
+			canvas.fill('panel', lived);
+			canvas.fill('idle', [lived[0], top + TRACK_HEIGHT - 4, lived[2], 1]);
+		}
 		drawBars(canvas, 'idle', [left, top + 9, width, 8], off, step);
 		drawBars(canvas, 'busy', box, on, busiest);
 		drawBars(canvas, 'match', box, marked, busiest || peakOf(marked));
-		canvas.write(fitLabel(label(seen[row]), left - 12), 12, top + 9, 'text');
+		const name = fitLabel(label(seen[row]), left - 12);
+		const lived = byCpu ? '' : lifetimeText(model.profile, [seen[row]]);
+		canvas.write(name, 12, top + 9, 'text');
+		if (canvas.pen.measureText(name + lived).width < left - 24)
+			canvas.write(lived, left - 6, top + 9, 'muted', 'right');
 		if (!isChosen) canvas.fill('bg', [0, top, canvas.width, TRACK_HEIGHT], 0.65);
 	});
 
@@ -158,12 +159,7 @@ export function drawTracks(canvas, shown, ids, byCpu, scroll) {
 	drawBars(canvas, 'busy', strip, all.on, peak);
 	drawBars(canvas, 'match', strip, all.marked, peak);
 	canvas.ruler(strip, shown);
-	if (ids.length)
-		canvas.write(
-			`${formatCount(ids.length)} ${byCpu ? 'CPU' : 'thread'}${ids[1] >= 0 ? 's' : ''}`,
-			12,
-			34,
-		);
+	if (ids.length) canvas.write(countText(ids.length, byCpu ? 'CPU' : 'thread'), 12, 34);
 
 	const bottom = ids.length ? canvas.height - 4 : STRIP_BOTTOM;
 	const plot = linearArea([left, RULER_HEIGHT, width, bottom - RULER_HEIGHT], shown, (x, y) => {
@@ -177,13 +173,17 @@ export function drawTracks(canvas, shown, ids, byCpu, scroll) {
 
 	const gutter = linearArea([0, STRIP_BOTTOM, left, seen.length * TRACK_HEIGHT], shown, (_, y) =>
 		rowAt(y) < seen.length
-			? [label(seen[rowAt(y)]), 'Click to show this thread alone, or all again']
+			? [
+					label(seen[rowAt(y)]),
+					`Seen at ${lifetimeText(model.profile, [seen[rowAt(y)]])}`,
+					'Click to show this thread alone, or all again',
+				]
 			: [],
 	);
 	gutter.boxesOf = () => [];
 	gutter.click = (_, y) => {
 		const id = `${seen[rowAt(y)] ?? ''}`;
-		setState({ threads: state.threads === id ? '' : id });
+		if (id) setState({ threads: state.threads === id ? '' : id });
 	};
 	return [plot, { ...gutter, shown: undefined, pans: true }];
 }

@@ -1,24 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// The time views above the graph: choosing one, its controls and its keys.
-import { button, div, html, refill, span } from '../ui/dom.js';
+// The time views above the graph: choosing one, and its controls.
 import { formatShare, formatTime } from '../data/format.js';
-import { addKey, nextOf } from '../ui/keys.js';
-import { markedTotals, model, remember } from '../data/model.js';
+import { markedTotals, model } from '../data/model.js';
+import { remember } from '../data/remember.js';
+import { isCharting, setState, state } from '../data/state.js';
+import { threadLabel } from '../data/threads.js';
+import { moveInterval, parseInterval, secondsText, timeAxis, timeModes } from '../data/timeline.js';
 import { rowHeight } from '../graph/paint.js';
+import { button, div, html, refill, span } from '../ui/dom.js';
 import { chooser } from '../ui/popup.js';
-import { setState, state } from '../data/state.js';
 import { RULER_HEIGHT, TimeCanvas } from './canvas.js';
-import { chartPieces, chartThreads, drawChart } from './chart.js';
+import { chartPieces, chartThreads } from './chart-frames.js';
+import { drawChart } from './chart.js';
 import { HEAT_HEIGHT, drawHeat } from './heat.js';
 import { TimePointer } from './pointer.js';
-import {
-	hasTimeViews,
-	intervalText,
-	moveInterval,
-	parseInterval,
-	timeAxis,
-} from '../data/timeline.js';
-import { STRIP_BOTTOM, TRACK_HEIGHT, drawTracks, listedTracks, threadLabel } from './tracks.js';
+import { STRIP_BOTTOM, TRACK_HEIGHT, drawTracks, listedTracks } from './tracks.js';
 
 const MOST_LISTED_THREADS = 300;
 
@@ -48,22 +44,6 @@ export class TimeViews {
 		new ResizeObserver(() => this.resized()).observe(this.scroller);
 	}
 
-	/** The values of state.time that there is something to show for, and their labels. */
-	modes() {
-		const chart = ['chart', 'Flame chart'];
-		if (this.untimed) return [['', 'Merged'], chart];
-		const hasCpus = remember('has cpus', [model.profile], () =>
-			model.profile.timeline.cpu.some((cpu) => cpu >= 0),
-		);
-		return [
-			['', 'Activity'],
-			['threads', 'By thread'],
-			...(hasCpus ? [['cpus', 'By CPU']] : []),
-			['heat', 'Heat map'],
-			chart,
-		];
-	}
-
 	/** @param {string} time */
 	choose(time) {
 		this.scroller.scrollTop = 0;
@@ -80,60 +60,46 @@ export class TimeViews {
 		return parseInterval(state[this.zoomKey()]) ?? [0, this.end];
 	}
 
-	/** @param {import('../data/timeline.js').Interval} interval */
-	zoomPatch(interval, key = this.zoomKey()) {
-		const length = interval[1] - interval[0];
-		return { [key]: length < this.end ? intervalText(interval, length / 5000) : '' };
+	/**
+	 * The recording's end is written exactly: no sample is rounded off, and no later time added.
+	 *
+	 * @param {import('../data/timeline.js').Interval} interval @param {number} resolution
+	 */
+	rangeText([from, to], resolution) {
+		const isToEnd = to > this.end - resolution;
+		return `${secondsText(from, resolution)}-${isToEnd ? secondsText(this.end, 1) : secondsText(to, resolution)}`;
 	}
 
-	clearRange() {
-		setState({ range: '', versus: state.versus === 'rest' ? '' : state.versus });
+	/** @param {import('../data/timeline.js').Interval} interval */
+	zoomPatch(interval, key = this.zoomKey(), resolution = (interval[1] - interval[0]) / 5000) {
+		return {
+			[key]: interval[1] - interval[0] < this.end ? this.rangeText(interval, resolution) : '',
+		};
+	}
+
+	/** @param {number} lengths How far to move it. @param {number} factor How to scale it. */
+	moveRange(lengths, factor) {
+		const key = this.untimed ? 'window' : 'range';
+		const whole = parseInterval(state[key]);
+		const [from, to] = whole ?? this.shown();
+		// From no range, a step takes the first tenth or the last.
+		const moved =
+			!whole && lengths
+				? moveInterval([from, to], this.end, 0, 0.1, lengths > 0 ? from : to)
+				: moveInterval([from, to], this.end, lengths * (to - from), factor);
+		setState(this.zoomPatch(moved, key), 'move range');
 	}
 
 	compareWithRest() {
-		if (state.range)
-			setState({ versus: state.versus === 'rest' ? '' : 'rest', ...this.leaveChart() });
+		setState({ versus: state.versus === 'rest' ? '' : 'rest', ...this.leaveChart() });
 	}
 
 	pinBaseline() {
-		if (state.range) setState({ versus: state.range, range: '', ...this.leaveChart() });
+		setState({ versus: state.range, range: '', ...this.leaveChart() });
 	}
 
 	leaveChart() {
 		return this.isChart ? { time: '' } : {};
-	}
-
-	bindKeys() {
-		/** @param {number} lengths @param {number} factor */
-		const move = (lengths, factor) => {
-			const key = this.untimed ? 'window' : 'range';
-			const whole = parseInterval(state[key]);
-			const [from, to] = whole ?? this.shown();
-			// From no range, a step takes the first tenth or the last.
-			const moved =
-				!whole && lengths
-					? moveInterval([from, to], this.end, 0, 0.1, lengths > 0 ? from : to)
-					: moveInterval([from, to], this.end, lengths * (to - from), factor);
-			setState(this.zoomPatch(moved, key), !!whole);
-		};
-		const modes = this.modes().map(([mode]) => mode);
-
-		addKey('T', 'Next time view', () => this.choose(nextOf(modes, state.time)));
-		addKey('+ -', 'Narrow, widen the range', (key) => move(0, key === '+' ? 0.5 : 2));
-		addKey('[ ] { }', 'Move it a little, a length', (key) =>
-			move([-0.2, 0.2, -1, 1]['[]{}'.indexOf(key)], 1),
-		);
-		addKey('\\', 'The whole recording', () => setState({ range: '', versus: '', window: '' }));
-		addKey('r', 'Compare it with the rest', () => this.compareWithRest());
-		addKey('p', 'Pin it as the baseline', () => this.pinBaseline());
-		addKey('< >', 'Chart another thread', (key) => {
-			const { threads, thread } = chartThreads();
-			setState({
-				time: 'chart',
-				view: '',
-				track: `${nextOf(threads, thread, key === '>' ? 1 : -1) ?? ''}`,
-			});
-		});
 	}
 
 	/** What a reader must know of a timeline that is not exact, or that lacks samples. */
@@ -190,15 +156,19 @@ export class TimeViews {
 		const choose = (/** @type {number} */ at) => setState({ track: `${listed[at]}` });
 		return (
 			!this.untimed &&
-			chooser('Thread', listed.map(threadLabel), listed.indexOf(thread), choose)
+			chooser(
+				'Thread',
+				listed.map((row) => threadLabel(model.profile, row)),
+				listed.indexOf(thread),
+				choose,
+			)
 		);
 	}
 
 	update() {
-		const modes = this.modes();
-		const isKnown = modes.some(([mode]) => mode === state.time);
-		this.mode = isKnown && !(state.time === 'chart' && state.view) ? state.time : '';
-		this.isChart = this.mode === 'chart';
+		const modes = timeModes(model.profile);
+		this.isChart = isCharting();
+		this.mode = state.time === 'chart' && !this.isChart ? '' : state.time;
 		const tabs = modes.map(([mode, label]) =>
 			button(label, 'Next view: T', () => this.choose(mode), {
 				'aria-pressed': mode === this.mode,
@@ -254,12 +224,12 @@ export class TimeViews {
 		);
 
 		const { scrollTop } = scroller;
-		const zoom = (/** @type {import('../data/timeline.js').Interval} */ interval) =>
-			setState(this.zoomPatch(interval));
+		const fit = (/** @type {import('../data/timeline.js').Interval} */ interval) =>
+			setState(this.zoomPatch(interval, this.zoomKey(), 1));
 		const charts = this.isChart
-			? [drawChart(canvas, this.shown(), chartTop, scrollTop, zoom)]
+			? [drawChart(canvas, this.shown(), chartTop, scrollTop, fit)]
 			: [];
-		let plots = mode === 'heat' ? [drawHeat(canvas, this.shown())] : [];
+		let plots = mode === 'heat' ? [drawHeat(canvas, this.shown(), end)] : [];
 		if (mode !== 'heat' && !untimed)
 			plots = drawTracks(
 				canvas,
@@ -272,8 +242,4 @@ export class TimeViews {
 			canvas.mark(plots[0], parseInterval(state.range), parseInterval(state.versus));
 		this.areas = [...plots, ...charts];
 	}
-}
-
-export function createTimeViews() {
-	return hasTimeViews(model.profile) ? new TimeViews() : null;
 }

@@ -1,54 +1,59 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The page: its parts, and drawing them from the state.
-import { aboutPanel, factText, noticeLines } from './about.js';
-import { OLD_WEIGHT, WEIGHT } from '../data/boxes.js';
-import { copyText, samplesText, showSelection, subjectOfBox } from './details.js';
-import { button, div, hideTooltip, html, part, refill, span, svg } from './dom.js';
-import { legendItems } from '../graph/fills.js';
-import { helpPanel } from './keys.js';
-import {
-	eventOf,
-	formatWeight,
-	graphOf,
-	hasWeights,
-	model,
-	setting,
-	updateModel,
-} from '../data/model.js';
+import { summaryWords } from '../data/facts.js';
+import { baseText } from '../data/figures.js';
+import { model, setting, updateModel } from '../data/model.js';
+import { isCharting, onStateChange, state } from '../data/state.js';
+import { hasTimeViews } from '../data/timeline.js';
+import { DIFFERENCE_WIDTH_NOTE, legendKeys, resetLegend, swatch } from '../graph/fills.js';
+import { GraphView } from '../graph/graph-view.js';
 import { frameFont } from '../graph/labels.js';
-import { Pane } from '../graph/pane.js';
 import { picture } from '../graph/picture.js';
-import { drawPopup, menuItem, popupButton } from './popup.js';
 import { Sandwich } from '../graph/sandwich.js';
-import { saveFolded, savePicture } from '../graph/save.js';
+import { ChartView } from '../time/chart.js';
+import { TimeViews } from '../time/views.js';
+import { aboutPanel, noticeLines } from './about.js';
+import { copyText, showSelection } from './details.js';
+import { button, div, hideTooltip, html, part, refill, span, svg } from './dom.js';
+import { helpPanel } from './keys.js';
+import { drawPopup, menuItem, popupButton } from './popup.js';
 import { SearchBox } from './search.js';
-import { state } from '../data/state.js';
-import { FunctionTable } from './table.js';
-import { createTimeViews } from '../time/views.js';
-import { stepChips, toolbarControls } from './toolbar.js';
+import { stepChips } from './steps-taken.js';
+import { TableView } from './table-view.js';
+import { toolbarControls } from './toolbar.js';
 
 const MANY_TOTALS = 100_000;
 
 export class App {
-	graph = new Pane('zoom', graphOf(0, false), 'Flame graph');
-	table = new FunctionTable();
-	sandwich = new Sandwich();
+	timeViews = hasTimeViews(model.profile) ? new TimeViews() : null;
+	graph = new GraphView();
+	table = new TableView();
+	sandwich = new Sandwich(this.table);
+	chart = this.timeViews && new ChartView(this.timeViews);
 	search = new SearchBox();
-	/** The state that was last drawn, without the zoom and the search. */
+	/** The state that was last drawn, without the zoom, the selection and the search. */
 	viewKey = '';
 	/** The request of drawTime() for an animation frame. */
 	waiting = 0;
+	/** @type {string[]} What the address asked for in vain. */
+	ignored = [];
+	areNoticesDismissed = false;
 	darkness = matchMedia('(prefers-color-scheme: dark)');
-	timeViews = createTimeViews();
 
-	/** Makes the elements. The model is up to date. */
+	/** @returns {import('./view.js').View} The one that is shown. */
+	view() {
+		if (state.view) return state.view === 'table' ? this.table : this.sandwich;
+		return (isCharting() && this.chart) || this.graph;
+	}
+
+	/** Makes the elements. */
 	build() {
 		/** @param {string} id @param {import('./dom.js').Child[]} children */
 		const place = (id, ...children) => html('div', { id }, ...children);
-		const notices = noticeLines();
-		const more = notices.length > 1 ? `${notices.length - 1} more` : 'Details';
 		const root = place(
 			'app',
+			// Without it, a phone lays the page out for a desktop.
+			html('meta', { name: 'viewport', content: 'width=device-width, initial-scale=1' }),
 			html(
 				'header',
 				{},
@@ -72,26 +77,22 @@ export class App {
 				popupButton('help', 'Help', 'Keys (?)', helpPanel, 'quiet'),
 			),
 			html('nav', {}, place('controls'), this.search.element),
-			notices.length > 0 &&
-				place(
-					'notices',
-					notices[0],
-					popupButton('all-notices', more, '', aboutPanel, 'quiet'),
-					button('×', 'Dismiss', () => part('notices').remove(), {
-						class: 'quiet',
-						'aria-label': 'Dismiss',
-					}),
-				),
+			place('notices'),
+			html('div', { id: 'ignored', role: 'alert' }),
 			this.timeViews?.element,
 			place('steps'),
-			html('main', {}, this.graph.element, this.table.element, this.sandwich.element),
+			html('main', {}, ...this.graph.elements, ...this.sandwich.elements),
 			html(
 				'footer',
 				{ id: 'footer' },
 				div(
 					'lines',
 					html('div', { id: 'details', class: 'line' }),
-					html('div', { id: 'legend', class: 'line' }),
+					div(
+						'line',
+						html('div', { id: 'legend' }),
+						html('span', { id: 'base', class: 'muted base' }),
+					),
 				),
 				place('selection'),
 			),
@@ -108,96 +109,78 @@ export class App {
 		return svg('foreignObject', { width: '100%', height: '100%' }, root);
 	}
 
-	title() {
-		return setting('title', state.inverted ? 'Icicle Graph' : 'Flame Graph');
-	}
-
-	/** What "save" saves. */
-	shownGraph() {
-		const graph = graphOf(0, false);
-		const pane =
-			state.view === 'sandwich' ? (Pane.active ?? this.sandwich.callees) : Pane.active;
-		return pane ?? { graph, zoomed: graph.root, downward: !!state.inverted };
-	}
-
 	shareMenu() {
-		// A reshaped picture must say so.
-		const words = () => [...document.querySelectorAll('#subtitle, .chip > span, #summary > *')];
-		const caption = () =>
-			words()
-				.map(({ textContent }) => textContent)
-				.filter(Boolean)
-				.join(' · ');
 		return [
 			menuItem('Copy a link to this view', () => copyText(location.href, 'link')),
-			menuItem('Save as a static SVG', () =>
-				savePicture(this.shownGraph(), this.title(), caption()),
-			),
-			menuItem('Save as folded text', () => saveFolded(this.shownGraph())),
+			...this.view()
+				.saves()
+				.map((entry) => menuItem(...entry)),
 		];
 	}
 
 	drawHeader() {
-		const { all } = model;
-		/** @param {number[]} amounts */
-		const amount = (amounts) =>
-			samplesText(amounts) + (hasWeights() ? ` (${formatWeight(amounts[WEIGHT])})` : '');
-		const words = [
-			eventOf(model.event).name,
-			model.isDifference && `before: ${amount(all.slice(OLD_WEIGHT))}`,
-			(model.isDifference ? 'after: ' : '') + amount(all),
-			model.isDifference && model.comparison?.normalized && 'normalised',
-			!state.range && factText('duration') && `over ${factText('duration')}`,
-			factText('host'),
-			factText('baseline') && `against ${factText('baseline')}`,
-			factText('command'),
-		];
-		document.title = part('title').textContent = this.title();
-		refill(part('summary'), ...words.map((word) => word && span('', word)));
+		document.title = part('title').textContent = setting(
+			'title',
+			state.inverted ? 'Icicle Graph' : 'Flame Graph',
+		);
+		refill(part('summary'), ...summaryWords().map((word) => span('', word)));
+		refill(part('controls'), ...toolbarControls(() => this.view().actions()));
+		refill(part('steps'), ...stepChips());
+		part('base').textContent = baseText();
+		this.drawNotices();
 	}
 
-	drawMain() {
-		const { graph, table, sandwich } = this;
-		const isSandwich = state.view === 'sandwich';
-		graph.element.hidden = !!state.view;
-		table.element.hidden = !state.view;
-		sandwich.element.hidden = true;
-		if (state.view) {
-			table.element.classList.toggle('narrow', isSandwich);
-			const before = table.current;
-			table.update();
-			if (isSandwich) sandwich.update(table.current);
-			if (!isSandwich || Pane.active === graph || before !== table.current)
-				Pane.active = null;
-		} else {
-			Pane.active = graph;
-			graph.show(graphOf(0, !!state.reverse), !!state.inverted);
-		}
-		const pane = Pane.active;
-		if (!pane) return showSelection(table.subject());
-		showSelection(
-			pane.selected.symbol ? subjectOfBox(pane.graph, pane.selected, pane.zoomed) : null,
+	drawNotices() {
+		const notices = noticeLines();
+		const more = notices.length > 1 ? `${notices.length - 1} more` : 'Details';
+		const dismiss = () => {
+			this.areNoticesDismissed = true;
+			this.drawNotices();
+		};
+		part('notices').hidden = !notices.length || this.areNoticesDismissed;
+		refill(
+			part('notices'),
+			notices[0],
+			popupButton('all-notices', more, '', aboutPanel, 'quiet'),
+			button('×', 'Dismiss', dismiss, { class: 'quiet', 'aria-label': 'Dismiss' }),
 		);
 	}
 
-	draw() {
+	/** Brings the model up to date, and drops from the state what has lost its meaning. */
+	settle() {
+		if (!state.range && state.versus === 'rest') state.versus = '';
+		if (!state.s) state.visit = '';
 		updateModel();
-		const { classList } = part('app');
-		classList.toggle('dark', state.theme ? state.theme === 'dark' : this.darkness.matches);
-		classList.toggle('listing', !!state.view);
+		state.side = model.side;
+		this.view().settle();
+	}
+
+	draw() {
+		const view = this.view();
+		part('app').classList.toggle(
+			'dark',
+			state.theme ? state.theme === 'dark' : this.darkness.matches,
+		);
+		part('app').classList.toggle('compared', !!model.comparison);
 		hideTooltip();
-		const viewKey = JSON.stringify({ ...state, zoom: '', s: '' });
+		const viewKey = JSON.stringify({ ...state, zoom: '', sel: '', visit: '', fn: '', s: '' });
 		const isSameView = viewKey === this.viewKey;
 		this.viewKey = viewKey;
-		if (!isSameView) {
-			this.drawHeader();
-			refill(part('controls'), ...toolbarControls());
-			refill(part('steps'), ...stepChips());
-		}
-		this.drawMain();
-		this.search.update(Pane.active, graphOf(0, false));
+		if (!isSameView) this.drawHeader();
+		for (const element of [...this.graph.elements, ...this.sandwich.elements])
+			element.hidden = !view.elements.includes(element);
+		resetLegend();
+		view.draw();
+		showSelection(view.subject());
+		this.search.update(view);
 		this.drawTime(isSameView);
-		refill(part('legend'), ...legendItems());
+		part('ignored').textContent = [...this.ignored, view.missing()].join(' ').trim();
+		part('details').dataset.hint = view.hint;
+		refill(
+			part('legend'),
+			...legendKeys().map(({ fill, label }) => span('', swatch(fill), label)),
+			model.comparison && view.hasFrames && span('', DIFFERENCE_WIDTH_NOTE),
+		);
 		drawPopup();
 	}
 
@@ -207,14 +190,36 @@ export class App {
 	 * @param {boolean} isSameView
 	 */
 	drawTime(isSameView) {
-		const canWait =
-			isSameView && state.time !== 'chart' && model.profile.totals.length > MANY_TOTALS;
+		const canWait = isSameView && !isCharting() && model.profile.totals.length > MANY_TOTALS;
 		const update = () => this.timeViews?.update();
 		cancelAnimationFrame(this.waiting);
-		if (canWait)
-			this.waiting = requestAnimationFrame(
-				() => (this.waiting = requestAnimationFrame(update)),
-			);
+		// What an animation frame schedules runs once that frame is painted.
+		if (canWait) this.waiting = requestAnimationFrame(() => setTimeout(update));
 		else update();
+	}
+
+	/**
+	 * Draws the state, now and whenever it or the address changes.
+	 *
+	 * @param {import('./url.js').Address} address @param {string[]} ignored When it was read.
+	 */
+	follow(address, ignored) {
+		/** @param {string[]} messages */
+		const arrive = (messages) => {
+			this.ignored = messages;
+			// The address says what is selected, and not the row that was.
+			this.table.current = 0;
+			this.settle();
+			address.adopt();
+			this.draw();
+		};
+		onStateChange((gesture) => {
+			this.ignored = [];
+			this.settle();
+			address.write(gesture);
+			this.draw();
+		});
+		addEventListener('popstate', () => arrive(address.read()));
+		arrive(ignored);
 	}
 }

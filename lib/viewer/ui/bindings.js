@@ -1,116 +1,115 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // What each key does.
-import { openSandwich, selectionActions } from './details.js';
-import { part } from './dom.js';
-import { addKey, nextOf } from './keys.js';
+import { nextOf } from '../data/lists.js';
 import { model } from '../data/model.js';
-import { Pane } from '../graph/pane.js';
-import { closePopup } from './popup.js';
 import { parseSteps, setState, setSteps, state, toggleState } from '../data/state.js';
-import { chooseEvent } from './toolbar.js';
+import { timeBindings } from '../time/bindings.js';
+import { selectionActions } from './details.js';
+import { part } from './dom.js';
+import { KEY_BINDINGS } from './keys.js';
+import { closePopup } from './popup.js';
+import { removeAllSteps } from './steps-taken.js';
+import { chooseEvent, chooseView } from './toolbar.js';
 
-/** @typedef {[keys: string, help: string, action: (key: string) => void]} Binding */
+/** @typedef {import('./keys.js').Binding} KeyBinding */
 
 /** @param {import('./app.js').App} app Undoes the innermost thing. */
-function escapeOnce({ search }) {
-	const pane = Pane.active;
+function escapeOnce(app) {
 	if (closePopup()) return;
-	search.input.blur();
+	app.search.input.blur();
 	if (state.s) setState({ s: '' });
-	else if (pane && pane.cursor !== null) pane.select(null);
-	else if (pane?.zoomed.parent) pane.zoom(pane.graph.root);
-	else if (state.view) {
-		Pane.active = null;
-		setState({}, true);
-	}
+	else app.view().actions().escape?.();
 }
 
 /** @param {import('./app.js').App} app */
 export function bindKeys(app) {
-	const { search, table } = app;
-	/** @param {string} id */
-	const press = (id) => () => part(id)?.click();
+	const { search } = app;
+	/** @param {string} keys @param {string} help @param {keyof import('./view.js').Actions} name @returns {KeyBinding} */
+	function ofView(keys, help, name) {
+		const action = () => app.view().actions()[name];
+		return [keys, help, (key) => action()?.(key), action];
+	}
+	/** @param {string} keys @param {string} help @returns {KeyBinding} */
+	function ofSelection(keys, help) {
+		/** @param {string} key */
+		const entry = (key) =>
+			selectionActions()
+				.flat()
+				.find((each) => each[2] === key);
+		return [keys, help, (key) => entry(key)?.[1](), entry];
+	}
+	/** @param {string} key @param {string} help @param {string} id @returns {KeyBinding} */
+	const ofButton = (key, help, id) => [key, help, () => part(id).click(), () => part(id)];
 	/** @param {import('../data/state.js').StateKey} key */
 	const toggle = (key) => () => toggleState(key);
-	/** @param {string} key */
-	const act = (key) =>
-		selectionActions()
-			.flat()
-			.find((action) => action[2] === key)?.[1]();
-	const enter = () =>
-		Pane.active
-			? Pane.active.zoom(Pane.active.selected)
-			: table.current && openSandwich(table.current);
 
-	/** @type {Record<string, Binding[]>} */
+	/** @type {Record<string, KeyBinding[]>} */
 	const groups = {
 		Move: [
-			['Up Down Left Right', 'Select', (key) => (Pane.active ?? table).move(key)],
-			['Enter', 'Zoom to the selection', enter],
-			[
-				'Backspace',
-				'Zoom out one frame',
-				() => Pane.active?.zoom(Pane.active.zoomed.parent ?? Pane.active.zoomed),
-			],
-			['0', 'Reset zoom', () => Pane.active?.zoom(Pane.active.graph.root)],
+			ofView('Up Down Left Right', 'Select, or pan', 'move'),
+			ofView('Home End PageUp PageDown', 'In a list', 'jump'),
+			ofView('Enter', 'Zoom to the selection', 'open'),
+			ofView('Backspace', 'Zoom out a step', 'zoomOut'),
+			ofView('0', 'Reset zoom', 'resetZoom'),
 			['Esc', 'Close, clear or reset', () => escapeOnce(app)],
 		],
 		Search: [
 			['/', 'Edit the search', () => (search.input.focus(), search.input.select())],
 			['Ctrl-F F3', 'Search afresh', () => search.begin()],
 			['Ctrl-I', 'Match or ignore case', toggle('ignorecase')],
-			['n N', 'Next, previous match', (key) => search.step(key === 'n' ? 1 : -1)],
-			['*', 'Search for the selection', act],
+			ofView('n N', 'Next, previous match', 'visitMatch'),
+			ofSelection('*', 'Search for the selection'),
+			['M', 'Focus on, hide or drop all', () => part('matches').click(), () => model.matches],
 		],
 		Selection: [
-			['a', 'All actions', press('actions')],
-			['s', 'Callers and callees', act],
-			['c C', 'Copy name, stack', act],
-			['f h d', 'Focus on, hide, drop it', act],
-			['F H D', 'The same for its image', act],
+			ofButton('a', 'All actions', 'actions'),
+			ofSelection('s', 'Callers and callees'),
+			ofSelection('c C', 'Copy name, stack'),
+			ofSelection('f h d', 'Focus on, hide, drop it'),
+			ofSelection('F H D', 'The same for its image'),
 			[
 				'u',
 				'Remove the last of these steps',
 				() => setSteps(parseSteps(state.steps).slice(0, -1)),
 			],
+			['U', 'Remove all steps', removeAllSteps],
 		],
 		View: [
 			[
 				'1 2 3',
 				'Graph, functions, callers',
-				(key) => setState({ view: ['', 'table', 'sandwich'][+key - 1] }),
+				(key) => chooseView(['', 'table', 'sandwich'][+key - 1]),
 			],
-			['b', 'Top-down or bottom-up', toggle('reverse')],
-			['i', 'Flame or icicle', toggle('inverted')],
+			ofView('b', 'Top-down or bottom-up', 'reverse'),
+			ofView('i', 'Flame or icicle', 'invert'),
+			ofView('w', 'Sort by name or weight', 'sort'),
 			[
-				'w',
-				'Sort by name or weight',
-				() => setState({ sort: nextOf(['name', 'weight'], state.sort) }),
+				'e',
+				'Next event',
+				() => chooseEvent(nextOf(model.events, model.event)),
+				() => model.events.length > 1,
 			],
-			['e', 'Next event', () => chooseEvent(nextOf(model.events, model.event))],
 			[
 				'=',
 				'Before, after, difference',
-				() =>
-					model.comparison &&
-					setState({ side: nextOf(['', 'before', 'after'], state.side) }),
+				() => setState({ side: nextOf(['', 'before', 'after'], state.side) }),
+				() => model.hasSides,
 			],
 		],
 		Frames: [
+			['m', 'My code only', toggle('own')],
 			['I', 'Inlined frames', toggle('noinline')],
 			['R', 'Collapse recursion', toggle('collapse')],
 			['S', 'Short names', toggle('short')],
 			['L', 'Split by source line', toggle('srcline')],
 		],
 		Panels: [
-			['t', 'Threads', press('threads')],
-			['v', 'View options', press('options')],
-			['o', 'About the recording', press('about')],
-			['x', 'Share or save', press('save')],
-			['?', 'This help', press('help')],
+			ofButton('t', 'Threads', 'threads'),
+			ofButton('v', 'View options', 'options'),
+			ofButton('o', 'About the recording', 'about'),
+			ofButton('x', 'Share or save', 'save'),
+			ofButton('?', 'This help', 'help'),
 		],
 	};
-	for (const [group, bindings] of Object.entries(groups))
-		for (const binding of bindings) addKey(...binding, group);
-	app.timeViews?.bindKeys();
+	Object.assign(KEY_BINDINGS, groups, app.timeViews && { Time: timeBindings(app.timeViews) });
 }

@@ -1,25 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // What is said about one frame or function, and what can be done with it.
-import { OLD_WEIGHT, WEIGHT, describeBox, lineageOf, selfOf, totalOf } from '../data/boxes.js';
+import { WEIGHT, describeBox, lineageOf, selfOf, totalOf } from '../data/boxes.js';
 import { inliningText } from '../data/colours.js';
-import { button, div, html, part, refill, span, toast } from './dom.js';
-import { baseName, formatChange, formatCount, formatFraction, formatShare } from '../data/format.js';
-import {
-	changeIn,
-	countOf,
-	formatSamples,
-	formatWeight,
-	hasWeights,
-	imagePath,
-	model,
-	setting,
-} from '../data/model.js';
-import { picture } from '../graph/picture.js';
-import { menuItem, openPopup, popupButton } from './popup.js';
+import { baseText, figureRows } from '../data/figures.js';
+import { baseName, formatShare } from '../data/format.js';
+import { escapePattern } from '../data/matches.js';
+import { imagePath, model } from '../data/model.js';
+import { chosenFunction, functionPatch } from '../data/place.js';
 import { functionSums } from '../data/queries.js';
 import { shortName } from '../data/short-name.js';
-import { parseSteps, setState, setSteps, state } from '../data/state.js';
+import { STEP_VERBS, addStep, setState, state } from '../data/state.js';
+import { outerScope } from '../data/steps.js';
 import { imageOfFrame } from '../data/symbols.js';
+import { picture } from '../graph/picture.js';
+import { button, div, html, part, refill, span, toast } from './dom.js';
+import { menuItem, openPopup, popupButton } from './popup.js';
 
 /**
  * @typedef {object} Subject
@@ -71,33 +66,6 @@ export function subjectOfSymbol(symbol) {
 	};
 }
 
-/** @param {number[]} amounts */
-export function samplesText(amounts) {
-	const count = formatSamples(amounts);
-	return `${count} ${setting('countname', count === '1' ? 'sample' : 'samples')}`;
-}
-
-/** @param {import('../data/boxes.js').Graph} graph @param {import('../data/boxes.js').Box} box */
-export function frameTitle(graph, box) {
-	const total = totalOf(graph, box);
-	const { all, filled } = model;
-	const factor = +setting('factor', '1');
-	const number = (countOf(total) * factor) / (box.symbol ? 1 : filled);
-	const hasFractions = factor % 1 || model.profile.events.decimals[model.event];
-	const count = hasFractions ? formatFraction(number) : formatCount(number, 0);
-	// To flamegraph.pl, --negate says that the two counts of its text are swapped.
-	const { settings, facts } = model.profile;
-	const sign = settings.has('negate') && !facts.has('baseline') && !state.versus ? -1 : 1;
-	const share = box.symbol
-		? formatShare((total[WEIGHT] / (all[WEIGHT] || 1)) * filled, 1)
-		: '100%';
-	const change =
-		model.isDifference && box.symbol
-			? `; ${formatChange(sign * changeIn(total).share * filled, 1)}`
-			: '';
-	return `${model.symbols.name[box.symbol]} (${count} ${setting('countname', 'samples')}, ${share}${change})`;
-}
-
 /** @param {Subject} subject @param {(path: string) => string} spell */
 function placeText({ symbol, frame, traits, stack }, spell) {
 	if (!frame) return '';
@@ -116,33 +84,12 @@ function placeText({ symbol, frame, traits, stack }, spell) {
 
 /** @param {Subject} subject @returns {string[][]} Rows of a label, a share and more. */
 function figuresOf({ total, self, zoomed }) {
-	/** @param {string} label @param {number[]} amounts @param {number} whole */
-	const row = (label, amounts, whole) => [
-		label,
-		formatShare(amounts[WEIGHT], whole),
-		samplesText(amounts),
-		hasWeights() ? formatWeight(amounts[WEIGHT]) : '',
+	const rows = figureRows(total, self);
+	if (!zoomed || model.comparison) return rows;
+	return [
+		...rows,
+		[state.view ? 'Of this graph' : 'Of zoomed', formatShare(total[WEIGHT], zoomed)],
 	];
-	/** @param {string} label @param {number[]} amounts */
-	function changeRow(label, amounts) {
-		const { share, significant } = changeIn(amounts);
-		return [label, formatChange(share, 1), share && !significant ? 'within noise' : ''];
-	}
-	const { all } = model;
-	if (model.isDifference) {
-		const sides = [
-			row('Before', total.slice(OLD_WEIGHT), all[OLD_WEIGHT]),
-			row('After', total, all[WEIGHT]),
-		];
-		return [...sides, changeRow('Change', total), changeRow('Self change', self)];
-	}
-	const rows = [row('Total', total, all[WEIGHT]), row('Self', self, all[WEIGHT])];
-	return zoomed
-		? [
-				...rows,
-				[state.view ? 'Of this graph' : 'Of zoomed', formatShare(total[WEIGHT], zoomed)],
-			]
-		: rows;
 }
 
 /** @param {Subject} subject For a tooltip. */
@@ -157,6 +104,7 @@ export function subjectCard(subject) {
 			placeText(subject, (path) => path),
 		),
 		html('table', {}, ...rows),
+		div('muted base', baseText()),
 		div('', picture.extras.get(model.symbols.whole[subject.symbol])?.note),
 	];
 }
@@ -177,63 +125,56 @@ export async function copyText(text, what) {
 	}
 }
 
-/** @returns {[label: string, action: () => void, key: string][][]} In groups. */
+/** @typedef {[label: string, action: () => void, key: string]} MenuEntry */
+
+/**
+ * @param {import('../data/state.js').Step[1]} target @param {string} value
+ * @param {string} called @param {string} keys For focus, hide and drop.
+ * @returns {MenuEntry[]}
+ */
+export function stepEntries(target, value, called, keys = '') {
+	const labels = [`Focus on ${called}`, `Hide ${called}`, `Drop samples with ${called}`];
+	return STEP_VERBS.map((verb, at) => [
+		labels[at],
+		() => addStep([verb, target, value]),
+		keys[at],
+	]);
+}
+
+/** @returns {MenuEntry[][]} In groups. */
 export function selectionActions() {
 	if (!selectedSubject) return [];
 	const { symbol, frame, stack } = selectedSubject;
 	const { symbols, profile } = model;
 	const name = profile.strings[profile.functions.name[profile.frames.function[frame]]];
-	const path = imagePath(frame);
+	const [path, scope] = [imagePath(frame), outerScope(name)];
 	const stackText = () =>
 		stack.flatMap((each) => (each ? `${symbols.whole[each]}\n` : [])).join('');
-	const pattern = `^${symbols.name[symbol].replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}$`;
-
-	/**
-	 * @param {import('../data/state.js').Step[1]} target @param {string} value
-	 * @param {string} called @param {string} keys
-	 * @returns {[string, () => void, string][]}
-	 */
-	function steps(target, value, called, keys) {
-		const labels = [`Focus on ${called}`, `Hide ${called}`, `Drop samples with ${called}`];
-		return /** @type {const} */ (['focus', 'hide', 'drop']).map((verb, at) => {
-			const others = parseSteps(state.steps).filter(
-				(step) => `${step}` !== `${[verb, target, value]}`,
-			);
-			return [labels[at], () => setSteps([...others, [verb, target, value]]), keys[at]];
-		});
-	}
-
-	/** @type {[string, () => void, string][]} */
+	/** @type {MenuEntry[]} */
 	const general = [
 		['Show callers and callees', () => openSandwich(symbol), 's'],
-		['Search for it', () => setState({ s: pattern }), '*'],
+		['Search for it', () => setState({ s: `^${escapePattern(symbols.name[symbol])}$` }), '*'],
 		['Copy name', () => copyText(symbols.whole[symbol], 'name'), 'c'],
 		['Copy stack', () => copyText(stackText(), 'stack'), 'C'],
 	];
 	const link = picture.extras.get(symbols.whole[symbol])?.link;
+	const [target, value] = state.short
+		? /** @type {const} */ (['short', shortName(name)])
+		: /** @type {const} */ (['function', name]);
 	return [
 		link
 			? [['Follow its link', () => html('a', { href: link, target: '_top' }).click(), '']]
 			: [],
 		general.slice(frame ? 0 : 1, stack.length ? 4 : 3),
-		frame
-			? steps(
-					state.short ? 'short' : 'function',
-					state.short ? shortName(name) : name,
-					'this function',
-					'fhd',
-				)
-			: [],
-		path ? steps('image', path, baseName(path), 'FHD') : [],
+		frame ? stepEntries(target, value, 'this function', 'fhd') : [],
+		scope ? stepEntries('scope', scope, `namespace ${scope}`) : [],
+		path ? stepEntries('image', path, baseName(path), 'FHD') : [],
 	];
 }
 
 /** @param {number} symbol */
-export function openSandwich(symbol, replace = false) {
-	setState(
-		{ view: 'sandwich', fn: model.symbols.name[symbol], callers: '', callees: '' },
-		replace,
-	);
+export function openSandwich(symbol) {
+	setState({ view: 'sandwich', ...functionPatch(symbol) });
 }
 
 function actionsMenu() {
@@ -242,9 +183,10 @@ function actionsMenu() {
 	);
 }
 
-/** @param {DOMRect} anchor */
-export function openActions(anchor) {
-	openPopup(actionsMenu, anchor);
+/** @param {MouseEvent} event A right click, which has made a selection. */
+export function openActions(event) {
+	event.preventDefault();
+	openPopup(actionsMenu, new DOMRect(event.clientX, event.clientY), 'actions');
 }
 
 /** @param {Subject | null} subject Fills the footer with it. */
@@ -258,13 +200,12 @@ export function showSelection(subject) {
 			'',
 			span('muted', `${label} `),
 			html('b', {}, share),
-			` ${more.filter(Boolean).join(' · ')}`,
+			span(/change/i.test(label) ? '' : 'more', ` ${more.filter(Boolean).join(' · ')}`),
 		),
 	);
 	const name = model.symbols.whole[subject.symbol];
 	const offersSandwich =
-		subject.frame > 0 &&
-		!(state.view === 'sandwich' && state.fn === model.symbols.name[subject.symbol]);
+		subject.frame > 0 && !(state.view === 'sandwich' && chosenFunction() === subject.symbol);
 	refill(
 		part('selection'),
 		div(
@@ -274,11 +215,14 @@ export function showSelection(subject) {
 				html('span', { class: 'name', title: name }, name),
 				span('muted', placeText(subject, baseName)),
 			),
-			div('line figures', ...figures),
+			div('line figures', ...figures, span('muted base', baseText())),
 		),
 		offersSandwich &&
-			button('Callers and callees', 'Of this function, merged (s)', () =>
-				openSandwich(subject.symbol),
+			button(
+				'Callers and callees',
+				'Of this function, merged (s)',
+				() => openSandwich(subject.symbol),
+				{ class: 'wide' },
 			),
 		popupButton('actions', 'Actions', 'Copy, focus, hide or drop (a)', actionsMenu),
 	);

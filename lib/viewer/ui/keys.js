@@ -1,23 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The keyboard, and its help.
 import { div, html, span } from './dom.js';
-import { heading, movePopupFocus } from './popup.js';
-
-/** @type {{keys: string[], help: string, action: (key: string) => void, group: string}[]} */
-const KEY_BINDINGS = [];
+import { closeMenu, heading, movePopupFocus } from './popup.js';
 
 /**
- * @param {string} keys Separated by spaces: "n", "Enter", "Ctrl-F", "Left".
- * @param {string} help @param {(key: string) => void} action
- * @param {string} group Its heading in the help.
+ * Keys are parted by spaces: "n Enter Ctrl-F Left". Without `when`, they are always offered.
+ *
+ * @typedef {[keys: string, help: string, action: (key: string) => void, when?: (key: string) => unknown]} Binding
  */
-export function addKey(keys, help, action, group = 'Time') {
-	KEY_BINDINGS.push({ keys: keys.split(' '), help, action, group });
-}
 
-/** For a key that goes round. @template T @param {T[]} values @param {T} value @param {1 | -1} step */
-export function nextOf(values, value, step = 1) {
-	return /** @type {T} */ (values.at((values.indexOf(value) + step) % values.length));
+/** @type {Record<string, Binding[]>} By their heading in the help. */
+export const KEY_BINDINGS = {};
+
+/** @param {Binding} binding */
+function offeredKeys([keys, , , when = () => true]) {
+	return keys.split(' ').filter(when);
 }
 
 /** @param {KeyboardEvent} event */
@@ -31,22 +28,29 @@ export function handleKey(event) {
 		return event.preventDefault();
 	if (target.matches('[type=text],select,textarea') && !/^(Ctrl-|F3|Esc)/.test(key)) return;
 	if (key === 'Enter' && target.matches('button,input')) return;
-	const binding = KEY_BINDINGS.find(({ keys }) => keys.includes(key));
+	const binding = Object.values(KEY_BINDINGS)
+		.flat()
+		.find((each) => offeredKeys(each).includes(key));
 	if (!binding) return;
 	event.preventDefault();
 	// Enter now belongs to the selection, not to the button that was last clicked.
 	if (/^(Up|Down|Left|Right)$/.test(key) && target instanceof HTMLElement) target.blur();
-	binding.action(key);
+	if (!/^(a|Esc)$/.test(key)) closeMenu();
+	binding[2](key);
 }
 
 export function helpPanel() {
-	/** @param {(typeof KEY_BINDINGS)[0]} binding */
-	const row = ({ keys, help }) =>
-		div('item', span('', help), ...keys.map((key) => html('kbd', {}, key)));
-	const groups = [...new Set(KEY_BINDINGS.map(({ group }) => group))].map((name) =>
-		div('', heading(name), ...KEY_BINDINGS.filter(({ group }) => group === name).map(row)),
+	/** @param {Binding} binding */
+	const row = (binding) =>
+		div(
+			offeredKeys(binding).length ? 'item' : 'item idle',
+			span('', binding[1]),
+			...binding[0].split(' ').map((key) => html('kbd', {}, key)),
+		);
+	const groups = Object.entries(KEY_BINDINGS).map(([name, bindings]) =>
+		div('', heading(name), ...bindings.map(row)),
 	);
 	const advice =
-		"Each box is a function, as wide as its share of the profile, and rests on its caller. Click one to zoom, or right-click for more. The browser's Back undoes any change, and the address holds the whole view.";
+		"Each box is a function, as wide as its share of the profile, and rests on its caller. Click one to zoom, or right-click for more. The browser's Back undoes any change, and the address holds the whole view. Pale keys have nothing to act on here.";
 	return [html('p', {}, advice), div('help', ...groups)];
 }

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The one menu or panel that is open, and the controls that go in it.
-import { button, controlsIn, hideTooltip, html, part, placeAt, refill, span } from './dom.js';
+import { nextOf } from '../data/lists.js';
 import { setState, state, toggleState } from '../data/state.js';
+import { button, controlsIn, hideTooltip, html, part, placeAt, refill, span } from './dom.js';
 
 /** @typedef {() => import('./dom.js').Child[]} Content Called again at each redraw. */
 
@@ -29,7 +30,17 @@ export function closePopup() {
 }
 
 export function drawPopup() {
-	if (openedPopup) refill(part('popup'), ...openedPopup.content());
+	const focused = document.activeElement;
+	const content = openedPopup?.content() ?? [];
+	if (!content.some(Boolean)) return void closePopup();
+	refill(part('popup'), ...content);
+	// A control that the content keeps, such as a text field, lost the focus when it was moved.
+	if (focused instanceof HTMLElement && part('popup').contains(focused)) focused.focus();
+}
+
+/** A menu of actions has served once a key acts, whereas a panel stays to show the effect. */
+export function closeMenu() {
+	if (['actions', 'matches'].includes(openedPopup?.opener ?? '')) closePopup();
 }
 
 /** @param {PointerEvent} event */
@@ -42,8 +53,7 @@ export function closePopupOutside({ target }) {
 export function movePopupFocus(step) {
 	if (!openedPopup) return false;
 	const controls = controlsIn(part('popup'));
-	const at = controls.findIndex((control) => control === document.activeElement);
-	controls.at(((at < 0 && step < 0 ? 0 : at) + step) % controls.length)?.focus();
+	nextOf(controls, /** @type {HTMLElement} */ (document.activeElement), step)?.focus();
 	return true;
 }
 
@@ -101,11 +111,17 @@ export function flagItem(key, label, hotkey) {
  *
  * @param {import('../data/state.js').StateKey} key
  * @param {string[][]} choices Each a value, a label, and perhaps a longer explanation.
+ * @param {(value: string) => void} choose Called for a value other than `chosen`.
  */
-export function tabs(key, choices) {
+export function tabs(
+	key,
+	choices,
+	choose = (value) => setState({ [key]: value }),
+	chosen = state[key],
+) {
 	const buttons = choices.map(([value, label, title = '']) =>
-		button(label, title, () => setState({ [key]: value }), {
-			'aria-pressed': state[key] === value,
+		button(label, title, () => value !== chosen && choose(value), {
+			'aria-pressed': value === chosen,
 		}),
 	);
 	return html('div', { class: 'tabs', role: 'group' }, ...buttons);
@@ -113,13 +129,14 @@ export function tabs(key, choices) {
 
 /**
  * @param {string} label @param {string[]} options @param {number} chosen
- * @param {(index: number) => void} choose
+ * @param {(index: number) => void} choose @param {string[]} disabled Follow the options.
  */
-export function chooser(label, options, chosen, choose) {
+export function chooser(label, options, chosen, choose, disabled = []) {
 	const select = html(
 		'select',
 		{ title: label, 'aria-label': label, onchange: () => choose(select.selectedIndex) },
 		...options.map((text, at) => html('option', { selected: at === chosen }, text)),
+		...disabled.map((text) => html('option', { disabled: true }, text)),
 	);
 	return select;
 }

@@ -1,33 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The panel that chooses processes and threads, and how the graph is split between them.
-import { button, div, html, span } from './dom.js';
+import { formatWeight } from '../data/figures.js';
 import { formatShare } from '../data/format.js';
 import { model } from '../data/model.js';
-import { checkItem, drawPopup, heading } from './popup.js';
 import { processWeights } from '../data/queries.js';
 import { formatRows, parseRows, setState, state } from '../data/state.js';
-import { isThreadRoot } from '../data/symbols.js';
+import { isThreadRoot, splittingLabels } from '../data/symbols.js';
+import { isMainThread, lifetimeText, threadName } from '../data/threads.js';
+import { button, div, html, span } from './dom.js';
+import { checkItem, drawPopup, heading } from './popup.js';
 
 const MOST_THREAD_ROWS = 300;
 /** @type {HTMLInputElement | null} Outlasts redrawing, and so does its caret. */
 let threadFilter = null;
 
-/** The keys of the labels that the graph can be split by. */
-export function splittingLabels() {
-	const { labels, strings } = model.profile;
-	return [...new Set(labels.key)]
-		.map((key) => strings[key])
-		.filter((key) => /^(cpu$|file$|field:)/.test(key));
-}
-
 function splitControls() {
 	const roots = state.by.split(',').filter((root) => root !== 'none');
 	/** @param {string[]} by */
-	const split = (by) => setState({ by: by.join(',') || 'none', zoom: '' });
+	const split = (by) => setState({ by: by.join(',') || 'none' });
 	const choices = Object.entries({
 		'': 'Merged',
 		comm: 'By name',
-		pid: 'By process',
+		...(roots.includes('pid') && { pid: 'By name and pid' }),
+		process: 'By process',
 		tid: 'By thread',
 	});
 	const buttons = choices.map(([root, label]) =>
@@ -40,7 +35,7 @@ function splitControls() {
 			},
 		),
 	);
-	const labels = splittingLabels().map((key) => {
+	const labels = splittingLabels(model.profile).map((key) => {
 		const others = roots.filter((root) => root !== key);
 		const isOn = roots.includes(key);
 		return checkItem(
@@ -53,12 +48,12 @@ function splitControls() {
 }
 
 export function threadsPanel() {
-	const { threads, strings } = model.profile;
+	const { profile } = model;
+	const { threads } = profile;
 	const chosen = parseRows(state.threads, threads.length);
 	const processes = processWeights();
 	const whole = processes.reduce((sum, { weight }) => sum + weight, 0);
-	const nameOf = (/** @type {number} */ row) =>
-		row ? strings[threads.name[row]] : '(no thread)';
+	const nameOf = (/** @type {number} */ row) => threadName(profile, row);
 
 	/** @param {string} kind @param {string} name @param {number} id @param {number} weight @param {number[]} rows */
 	function line(kind, name, id, weight, rows) {
@@ -71,9 +66,22 @@ export function threadsPanel() {
 		const item = checkItem(
 			isOn,
 			() => choose(chosen, +!isOn),
-			span('', name, span('muted', id >= 0 && ` ${id}`)),
+			span(
+				'',
+				name,
+				span(
+					'muted',
+					id >= 0 && ` ${id}`,
+					kind === 'thread' && isMainThread(profile, rows[0]) && ' main',
+				),
+			),
 			button('Only', `Show only this ${kind}`, () =>
 				choose(new Uint8Array(threads.length), 1),
+			),
+			html(
+				'span',
+				{ class: 'muted', title: 'From its first sample to its last' },
+				lifetimeText(profile, rows),
 			),
 			span('percent', formatShare(weight, whole)),
 		);
@@ -92,18 +100,17 @@ export function threadsPanel() {
 		oninput: drawPopup,
 	});
 	const wanted = threadFilter.value.toLowerCase();
-	for (const { pid, weight, threads: members } of processes) {
+	for (const { pid, leader, weight, threads: members } of processes) {
 		const found = members.filter(({ row }) =>
 			`${nameOf(row)} ${pid} ${threads.tid[row]}`.toLowerCase().includes(wanted),
 		);
 		if (lines.length >= MOST_THREAD_ROWS) unlisted += found.length;
 		if (!found.length || lines.length >= MOST_THREAD_ROWS) continue;
 		unlisted += Math.max(0, found.length - MOST_THREAD_ROWS / 3);
-		const leader = members.find(({ row }) => threads.tid[row] === pid) ?? members[0];
 		lines.push(
 			line(
 				'process',
-				nameOf(leader.row),
+				nameOf(leader),
 				pid,
 				weight,
 				members.map(({ row }) => row),
@@ -124,6 +131,11 @@ export function threadsPanel() {
 		heading('Processes and threads'),
 		div('row', threadFilter, all),
 		div('threads', ...lines),
+		html(
+			'p',
+			{ class: 'muted' },
+			`100% is ${formatWeight(whole)}, of all threads${model.comparison ? ', after' : ''}.`,
+		),
 		unlisted > 0 &&
 			html('p', { class: 'muted' }, `${unlisted} more threads can be found by name or id.`),
 	];

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// The controls above the graph, and the steps that have been taken.
-import { WEIGHT } from '../data/boxes.js';
-import { button, div, html, span } from './dom.js';
-import { baseName, formatShare } from '../data/format.js';
-import { eventOf, model } from '../data/model.js';
+// The controls above the graph.
+import { eventOf, isScalable, model } from '../data/model.js';
+import { isCharting, setState, state, toggleState } from '../data/state.js';
+import { splittingLabels } from '../data/symbols.js';
+import { colourSchemes } from '../graph/fills.js';
+import { button, div, span } from './dom.js';
 import { checkItem, chooser, flagItem, heading, popupButton, tabs } from './popup.js';
-import { parseRows, parseSteps, setState, setSteps, state, toggleState } from '../data/state.js';
-import { splittingLabels, threadsPanel } from './threads.js';
+import { threadsPanel } from './threads.js';
 
 /** @param {number} row */
 function eventLabel(row) {
@@ -20,40 +20,47 @@ export function chooseEvent(row) {
 	setState({ event: name, weight: measure === 'period' ? '' : measure });
 }
 
-function viewPanel() {
-	/** @param {string} label @param {Element} control */
-	const row = (label, control) => div('item', span('', label), control);
+/** @param {string} view A value of state.view. The chart gives way to the graph. */
+export function chooseView(view) {
+	setState(!view && state.time === 'chart' ? { view, time: '' } : { view });
+}
+
+/** @param {string} label @param {Element} control */
+function panelRow(label, control) {
+	return div('item', span('', label), control);
+}
+
+function colourChooser() {
+	const schemes = colourSchemes();
+	const chosen = schemes.findIndex(([value]) => value === state.colors);
+	const labels = schemes.map(([, label]) => label);
+	/** @param {number} at */
+	const choose = (at) => setState({ colors: schemes[at][0] });
+	return schemes.length > 0 && panelRow('Colours', chooser('Colours', labels, chosen, choose));
+}
+
+/** @param {import('./view.js').Actions} actions Of the view that is shown. */
+function viewPanel({ invert, sort }) {
 	const { measure, unit } = eventOf(model.event);
 	const bySamples = state.weight === 'samples';
-	const schemes = Object.entries({
-		'': 'Default',
-		safe: 'Colour-blind safe',
-		image: 'By image',
-		weight: 'By weight',
-	});
-	const scheme = schemes.findIndex(([value]) => value === state.colors);
-	const palette = chooser(
-		'Colours',
-		schemes.map(([, label]) => label),
-		scheme,
-		(at) => setState({ colors: schemes[at][0] }),
-	);
-	return [
-		heading('Graph'),
-		row(
-			'Shape',
-			tabs('inverted', [
-				['', 'Flame', 'Root at the bottom (i)'],
-				['1', 'Icicle', 'Root at the top (i)'],
-			]),
-		),
-		row(
-			'Sort by',
-			tabs('sort', [
-				['name', 'Name'],
-				['weight', 'Weight'],
-			]),
-		),
+	const shapes = [
+		['', 'Flame', 'Root at the bottom (i)'],
+		['1', 'Icicle', 'Root at the top (i)'],
+	];
+	const graph = [
+		invert && panelRow('Shape', tabs('inverted', shapes, invert, state.inverted && '1')),
+		sort &&
+			panelRow(
+				'Sort by',
+				tabs(
+					'sort',
+					[
+						['name', 'Name'],
+						['weight', 'Weight'],
+					],
+					sort,
+				),
+			),
 		unit !== 'samples' &&
 			measure === 'period' &&
 			checkItem(
@@ -62,20 +69,24 @@ function viewPanel() {
 				span('', 'Weigh all samples alike'),
 			),
 		model.comparison &&
-			(!!state.versus || model.profile.facts.has('baseline')) &&
+			isScalable() &&
 			checkItem(
 				!state.unscaled,
 				() => toggleState('unscaled'),
 				span('', 'Scale both sides to one total'),
 			),
+	];
+	return [
+		graph.some(Boolean) && heading('Graph'),
+		...graph,
 		heading('Frames'),
 		flagItem('noinline', 'Hide inlined frames', 'I'),
 		flagItem('collapse', 'Collapse recursion', 'R'),
 		flagItem('short', 'Short names', 'S'),
 		flagItem('srcline', 'Split by source line', 'L'),
 		heading('Look'),
-		row('Colours', palette),
-		row(
+		colourChooser(),
+		panelRow(
 			'Theme',
 			tabs('theme', [
 				['', 'Auto'],
@@ -86,77 +97,52 @@ function viewPanel() {
 	];
 }
 
-export function toolbarControls() {
+/** @param {() => import('./view.js').Actions} actions Of the view that is shown at that time. */
+export function toolbarControls(actions) {
 	const { events, event, profile } = model;
+	const unsampled = profile.facts.get('no samples of')?.split(', ') ?? [];
+	const views = [
+		['', 'Graph', 'The flame graph (1)'],
+		['table', 'Functions', 'A table of all functions (2)'],
+		['sandwich', 'Callers and callees', 'Of one function, with its source lines (3)'],
+	];
+	const directions = [
+		['', 'Top-down', 'Merge stacks from the root (b)'],
+		['1', 'Bottom-up', 'Merge stacks from the running function (b)'],
+	];
 	return [
-		tabs('view', [
-			['', 'Graph', 'The flame graph (1)'],
-			['table', 'Functions', 'A table of all functions (2)'],
-			['sandwich', 'Callers and callees', 'Of one function, with its source lines (3)'],
-		]),
-		!state.view &&
-			tabs('reverse', [
-				['', 'Top-down', 'Merge stacks from the root (b)'],
-				['1', 'Bottom-up', 'Merge stacks from the running function (b)'],
-			]),
-		model.comparison &&
+		tabs('view', views, chooseView, isCharting() ? 'chart' : state.view),
+		actions().reverse &&
+			tabs('reverse', directions, () => actions().reverse?.(), state.reverse && '1'),
+		model.hasSides &&
 			tabs('side', [
 				['before', 'Before'],
 				['after', 'After'],
 				['', 'Difference'],
 			]),
-		events.length > 1 &&
-			chooser('Event', events.map(eventLabel), events.indexOf(event), (at) =>
-				chooseEvent(events[at]),
+		events.length + unsampled.length > 1 &&
+			chooser(
+				'Event',
+				events.map(eventLabel),
+				events.indexOf(event),
+				(at) => chooseEvent(events[at]),
+				unsampled.map((name) => `${name}: no samples`),
 			),
-		(profile.threads.length > 1 || splittingLabels().length > 0) &&
+		(profile.threads.length > 1 || splittingLabels(profile).length > 0) &&
 			popupButton(
 				'threads',
 				'Threads',
 				'Choose, split or merge processes and threads (t)',
 				threadsPanel,
 			),
-		popupButton('options', 'View', 'Shape, order, names and colours (v)', viewPanel),
-	];
-}
-
-/** Each thing that reshapes the profile, with a button that takes it back. */
-export function stepChips() {
-	/** @param {string} verb @param {string} object @param {() => void} remove */
-	const chip = (verb, object, remove) =>
-		html(
-			'span',
-			{ class: 'chip', title: object },
-			span('', span('muted', verb && `${verb} `), object),
-			button('×', 'Remove this step', remove, { 'aria-label': `Remove ${verb} ${object}` }),
-		);
-	const steps = parseSteps(state.steps);
-	const chips = steps.map((step) =>
-		chip(step[0], step[1] === 'image' ? baseName(step[2]) : step[2], () =>
-			setSteps(steps.filter((other) => other !== step)),
+		popupButton('options', 'View', 'Shape, order, names and colours (v)', () =>
+			viewPanel(actions()),
 		),
-	);
-	const threads = parseRows(state.threads, model.profile.threads.length).subarray(1);
-	/** @type {[import('../data/state.js').StateKey, string, string][]} */
-	const others = [
-		['threads', 'only', `${threads.filter(Boolean).length} of ${threads.length} threads`],
-		['noinline', 'hide', 'inlined frames'],
-		['collapse', 'collapse', 'recursion'],
-		['short', 'shorten', 'names'],
-		['srcline', 'split', 'by source line'],
-		['range', 'time', `${state.range} s`],
-		['versus', 'against', state.versus === 'rest' ? 'the rest' : `${state.versus} s`],
+		button(
+			'My code only',
+			'Hide the kernel, and system and standard libraries (m)',
+			() => toggleState('own'),
+			{ id: 'own', 'aria-pressed': !!state.own },
+		),
 	];
-	for (const [key, verb, object] of others)
-		if (state[key]) chips.push(chip(verb, object, () => setState({ [key]: '' })));
-	const left = model.all[WEIGHT];
-	const share = formatShare(left, model.unfiltered, 1);
-	return chips.length
-		? [
-				...chips,
-				left < model.unfiltered &&
-					share !== '100.0%' &&
-					span('muted', `${share} of the profile is left`),
-			]
-		: [];
 }

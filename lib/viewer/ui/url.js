@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Mirrors the state in the URL, and so in the browser's history.
-import { queryOfState, state, stateOfQuery } from '../data/state.js';
+import { hashName } from '../data/colours.js';
+import { rejectBadValues } from '../data/link.js';
+import { AMENDMENT, parseQuery, queryOfState, state, stateOfQuery } from '../data/state.js';
+import { namesAtPoint } from '../graph/picture.js';
 
 /** Browsers refuse a page that writes its history too often, as a drag would. */
 const URL_PAUSE_MS = 150;
@@ -8,35 +11,77 @@ const URL_PAUSE_MS = 150;
 /**
  * A file's state goes in the query, as a classic flame graph's does. A server's query is its
  * own, and may be signed, so there the state goes in the fragment. Both are read.
- *
- * @param {import('../data/state.js').State} opening
- * @param {() => void} redraw Called when the user moves through the history.
- * @returns {(replace: boolean) => void} Writes the state.
  */
-export function mirrorStateInUrl(opening, redraw) {
-	const inQuery = location.protocol === 'file:';
-	const queried = () => stateOfQuery(opening, location.search.slice(1));
-	let written = '';
-	let waiting = '';
-	let timer = 0;
+export class Address {
+	inQuery = location.protocol === 'file:';
+	written = '';
+	/** An address that is held back until the timer ends. */
+	waiting = '';
+	timer = 0;
+	/** @type {unknown} That of the newest entry in the history; see setState(). */
+	gesture = undefined;
 
-	function address() {
-		const query = queryOfState(inQuery ? opening : queried(), state);
+	/** @param {import('../data/state.js').State} opening */
+	constructor(opening) {
+		this.opening = opening;
+	}
+
+	/** @returns {string | null} The zoom that the query's `x` and `y` ask for; null if no frame is there. */
+	pointedZoom() {
+		const query = parseQuery(location.search.slice(1));
+		const [x, y] = ['x', 'y'].map((key) => parseFloat(query.get(key) ?? ''));
+		if (!query.has('x') && !query.has('y')) return '';
+		return (
+			namesAtPoint(x, y)
+				?.map((name) => hashName(name).toString(36))
+				.join('.') ?? null
+		);
+	}
+
+	queried() {
+		return stateOfQuery(
+			{ ...this.opening, zoom: this.pointedZoom() ?? '' },
+			location.search.slice(1),
+		);
+	}
+
+	url() {
+		const { inQuery } = this;
+		const query = queryOfState(inQuery ? this.opening : this.queried(), state);
 		const page = location.href.split(inQuery ? /[?#]/ : '#')[0];
 		return page + (query && (inQuery ? '?' : '#') + query);
 	}
 
-	function read() {
-		Object.assign(state, stateOfQuery(queried(), location.hash.slice(1)));
-		written = address();
-		waiting = '';
+	/** Sets the state. @returns {string[]} A message for each thing that it had to ignore. */
+	read() {
+		const fragment = location.hash.slice(1);
+		const query = this.inQuery ? location.search.slice(1) : '';
+		const keys = [
+			...[...parseQuery(query).keys()].filter((key) => !/^[xy]$/.test(key)),
+			...parseQuery(fragment).keys(),
+		];
+		Object.assign(state, stateOfQuery(this.queried(), fragment));
+		return [
+			...keys.flatMap((key) =>
+				Object.hasOwn(state, key) ? [] : `${key} is ignored: there is no such parameter.`,
+			),
+			...(this.pointedZoom() === null
+				? ['x and y are ignored: the picture has no frame there.']
+				: []),
+			...rejectBadValues(this.opening),
+		];
+	}
+
+	/** Takes the browser's address to stand for the state, however it is spelled. */
+	adopt() {
+		Object.assign(this, { written: this.url(), waiting: '', gesture: undefined });
 	}
 
 	/** @param {'pushState' | 'replaceState'} method @param {string} url */
-	function write(method, url) {
-		waiting = '';
-		if (!url || url === written) return;
-		written = url;
+	put(method, url) {
+		this.waiting = '';
+		if (!url || url === this.written) return;
+		this.written = url;
 		try {
 			history[method](null, '', url);
 		} catch {
@@ -44,23 +89,22 @@ export function mirrorStateInUrl(opening, redraw) {
 		}
 	}
 
-	read();
-	addEventListener('popstate', () => {
-		read();
-		redraw();
-	});
-	return (replace) => {
-		if (!replace) {
-			write('replaceState', waiting);
-			write('pushState', address());
-		} else if (timer) {
-			waiting = address();
+	/** @param {unknown} gesture */
+	write(gesture) {
+		const url = this.url();
+		if (url === (this.waiting || this.written)) return;
+		if (gesture !== AMENDMENT && (gesture === undefined || gesture !== this.gesture)) {
+			this.put('replaceState', this.waiting);
+			this.put('pushState', url);
+		} else if (this.timer) {
+			this.waiting = url;
 		} else {
-			write('replaceState', address());
-			timer = window.setTimeout(() => {
-				timer = 0;
-				write('replaceState', waiting);
+			this.put('replaceState', url);
+			this.timer = window.setTimeout(() => {
+				this.timer = 0;
+				this.put('replaceState', this.waiting);
 			}, URL_PAUSE_MS);
 		}
-	};
+		this.gesture = gesture;
+	}
 }
