@@ -36,6 +36,12 @@ static inline struct span lines__waiting(const struct lines *lines)
 	return (struct span){ lines->buffer.at + lines->next, lines->buffer.at + lines->buffer.nr };
 }
 
+/* Drops what waits before @place. */
+static inline void lines__skip_to(struct lines *lines, const char *place)
+{
+	lines->next = place - lines->buffer.at;
+}
+
 /* Whether the input is known to go on past the end that was read. */
 static inline bool lines__stopped(const struct lines *lines)
 {

@@ -250,6 +250,9 @@ static int finish(struct reader *reader)
 {
 	u64 duration = to_nanoseconds(reader->end - reader->start);
 
+	if (!reader->nodes.nr)
+		return lines__fail(reader->lines, -EINVAL,
+				   "is JSON, but lacks the nodes of a .cpuprofile");
 	array__for_each(node, &reader->nodes) {
 		if (!node->is_defined)
 			return json__damaged(reader->lines, "it refers to a node that it lacks");

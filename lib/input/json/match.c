@@ -52,10 +52,23 @@ static const struct json_kind *find_kind(struct span start)
 	return kind;
 }
 
+/* JSON has no comments, but people put them above it. */
+static struct span without_comments(const struct lines *lines)
+{
+	static const char *const openings[] = { "#", "//", NULL };
+	struct span text = span__skip_space(lines__waiting(lines));
+
+	while (span__starts_with_any(text, openings)) {
+		span__take_until(&text, lines->line_break);
+		text = span__skip_space(text);
+	}
+	return text;
+}
+
 /* Folded text may begin with "{closure}" or "[unknown]", but not with a key. */
 bool json__matches(const struct lines *lines)
 {
-	struct span start = span__skip_space(lines__waiting(lines));
+	struct span start = without_comments(lines);
 
 	if (span__take_prefix(&start, "["))
 		start = span__skip_space(start);
@@ -64,8 +77,10 @@ bool json__matches(const struct lines *lines)
 
 int json__read(struct lines *lines, struct profile *profile)
 {
-	const struct json_kind *kind = find_kind(lines__waiting(lines));
+	struct span start = without_comments(lines);
+	const struct json_kind *kind = find_kind(start);
 
+	lines__skip_to(lines, start.start);
 	if (kind->read)
 		return kind->read(lines, profile);
 	return lines__fail(
