@@ -238,7 +238,7 @@ static int add_hits(struct reader *reader, u64 duration)
 
 	array__for_each(node, &reader->nodes)
 		hits += node->hits;
-	for (u32 row = 0; id >= 0 && row < reader->nodes.nr; row++) {
+	for (u32 row = 0; hits && id >= 0 && row < reader->nodes.nr; row++) {
 		u64 count = reader->nodes.at[row].hits;
 
 		id = count ? add_total(reader, row, count, count * (duration / hits ?: 1)) : 0;
