@@ -234,6 +234,8 @@ static int add_frames(struct lister *lister)
 	struct hit_batch *batch = &lister->batch;
 	int frame = 0;
 
+	if (!lister->hits.nr)
+		return 0;
 	array__sort(&lister->hits, compare_hits);
 	*batch = (struct hit_batch){ .hits = lister->hits.at, .nr_hits = lister->hits.nr };
 	work_quota__init(&batch->quota, &lister->binary->quota_left);

@@ -10,6 +10,15 @@ static const char script[] =
 #include "lib/viewer/script.inc"
 	;
 
+static const char source_style[] =
+#include "lib/viewer/source-style.inc"
+	;
+
+/* The same modules, and the source view. */
+static const char source_script[] =
+#include "lib/viewer/source-script.inc"
+	;
+
 static const char loader[] =
 #include "lib/viewer/loader.inc"
 	;
@@ -23,13 +32,14 @@ void viewer__write_opener(struct outbuf *out)
 	outbuf__printf(out, "<script><![CDATA[\n%s]]></script>\n", opener);
 }
 
-void viewer__write(struct outbuf *out)
+void viewer__write(struct outbuf *out, bool with_source)
 {
 	/* Of a type that nothing applies, so that only the script can restyle the picture. */
 	outbuf__puts(out, "<style id=\"viewer-style\" type=\"text/plain\"><![CDATA[\n");
 	outbuf__write(out, style, sizeof(style) - 1);
+	outbuf__puts(out, with_source ? source_style : "");
 	outbuf__puts(out, "]]></style>\n<metadata id=\"viewer-script\">\n");
-	outbuf__write(out, script, sizeof(script) - 1);
+	outbuf__puts(out, with_source ? source_script : script);
 	outbuf__puts(out, "</metadata>\n<script><![CDATA[\n");
 	outbuf__write(out, loader, sizeof(loader) - 1);
 	outbuf__puts(out, "]]></script>\n");

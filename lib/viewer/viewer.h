@@ -9,6 +9,6 @@
 void viewer__write_opener(struct outbuf *out);
 
 /* Writes the style and the script: the last children of <svg>, after the embedded profile. */
-void viewer__write(struct outbuf *out);
+void viewer__write(struct outbuf *out, bool with_source);
 
 #endif

@@ -217,7 +217,7 @@ static int put_all(struct drawing *drawing, const struct output_job *job, struct
 	err = err ?: packing.err ?: put_picture(drawing, out);
 	if (!err) {
 		outbuf__write(out, packing.element.data, packing.element.length);
-		viewer__write(out);
+		viewer__write(out, drawing->profile->listings.nr);
 	}
 	outbuf__exit(&packing.element);
 	return err;

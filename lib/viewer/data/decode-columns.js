@@ -187,7 +187,7 @@ export async function unpackProfile(base64) {
 		const tag = all.next();
 		const length = all.next();
 		all.expect(length <= size - all.at);
-		if (tag && tag < 256) sections[tag] = all.bytes.subarray(all.at, all.at + length);
+		if (tag && tag < 304) sections[tag] = all.bytes.subarray(all.at, all.at + length);
 		all.at += length;
 	}
 	return { sections, maxItems: Math.min(2 ** 22 + 8 * deflated.length, 2 ** 29) };

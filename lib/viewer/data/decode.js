@@ -35,6 +35,12 @@ import {
  * @property {Map<string, string>} facts
  * @property {Map<string, string>} settings The opening view: long option names and their values.
  * @property {Notice[]} notices
+ * @property {{length: number, start: Float64Array, function: Uint32Array, size: Uint32Array,
+ *   address: BigUint64Array, remark: Uint32Array}} listings
+ * @property {{length: number, listing: Uint32Array, distance: Uint32Array, frame: Uint32Array,
+ *   text: Uint32Array, target: Uint32Array}} instructions
+ * @property {{length: number, listing: Uint32Array, file: Uint32Array, number: Uint32Array,
+ *   text: Uint32Array}} sourceLines
  */
 
 /**
@@ -103,6 +109,14 @@ class ColumnReader {
 		const rows = this.section(tag).next();
 		this.charge(rows);
 		return (this.length = first + rows);
+	}
+
+	/** The same for one that is left out when it is empty. @param {string} what @param {number} tag */
+	optionalTable(what, tag) {
+		if (!this.sections[tag])
+			for (let column = 0; column < 16; column++)
+				this.sections[tag + column] = new Uint8Array(2);
+		return this.table(what, tag, 0);
 	}
 
 	column() {
@@ -257,6 +271,48 @@ function decodeTimeline(read, totals) {
 }
 
 /**
+ * @param {ColumnReader} read
+ * @param {() => Uint32Array} text
+ * @param {ReturnType<typeof decodeCode>} code
+ */
+function decodeListings(read, text, { functions, frames }) {
+	const listings = {
+		length: read.optionalTable('listings', 256),
+		start: read.wide(),
+		function: read.numbers(functions.length),
+		size: read.numbers(),
+		address: read.addresses(),
+		remark: text(),
+	};
+	const instructions = {
+		length: read.optionalTable('instructions', 272),
+		listing: read.numbers(listings.length),
+		distance: read.numbers(),
+		frame: read.numbers(frames.length, 1),
+		text: text(),
+		target: read.numbers(),
+	};
+	const sourceLines = {
+		length: read.optionalTable('source_lines', 288),
+		listing: read.numbers(listings.length),
+		file: text(),
+		number: read.numbers(),
+		text: text(),
+	};
+	const { listing, distance, frame } = instructions;
+	if (
+		listing.some(
+			(id, row) => (id - listing[row - 1] || distance[row] - distance[row - 1]) <= 0,
+		) ||
+		sourceLines.listing.some((id, row, ids) => id < ids[row - 1])
+	)
+		throw damagedProfile('listings');
+	const depths = chainLengths(frame.length ? frames.outer : frame);
+	read.charge(frame.reduce((sum, innermost) => sum + depths[innermost] - 1, 0));
+	return { listings, instructions, sourceLines };
+}
+
+/**
  * Throws an Error whose message is fit to show.
  *
  * @param {string} base64 The text of the element PROFILE_ELEMENT_ID.
@@ -328,5 +384,6 @@ export async function decodeProfile(base64) {
 		facts,
 		settings,
 		notices,
+		...decodeListings(read, text, code),
 	};
 }

@@ -59,7 +59,7 @@ function linkChecks() {
 	);
 	return {
 		...Object.fromEntries(flags.map((key) => [key, checkFlag])),
-		view: oneOf(['table', 'sandwich']),
+		view: oneOf(['table', 'sandwich', ...(profile.listings.length ? ['source'] : [])]),
 		half: oneOf(['callers', 'callees']),
 		fn: checkFunction,
 		event: (value) => !names.includes(value) && 'this profile has no samples of that event',

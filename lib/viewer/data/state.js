@@ -2,7 +2,7 @@
 // The one object that drives all drawing. Every value is a string, as in the URL; '' is off.
 
 const BLANK_STATE = {
-	view: '', // '', 'table' or 'sandwich'
+	view: '', // '', 'table', 'sandwich' or 'source'
 	zoom: '', // see pathOfBox()
 	sel: '', // the selected frame, if that is not the zoomed one
 	within: '', // the zoom of the other direction, which limits the graph to its samples
@@ -12,6 +12,8 @@ const BLANK_STATE = {
 	half: '', // 'callers' or 'callees', if the selection is in that half
 	halfsel: '', // and its frame there
 	fn: '', // the function that is selected outside the graph
+	code: '', // which copy of that function's code the source view shows
+	line: '', // and what is selected there: "file.c:12", or an instruction's address
 	s: '', // the search
 	ignorecase: '',
 	event: '',

@@ -29,8 +29,11 @@ function linesTable(symbol) {
 		return html('tr', {}, cell(self), cell(total), source);
 	});
 	const side = model.comparison ? ' after' : '';
+	const advice = model.profile.listings.length
+		? 'Press l for the code'
+		: 'Draw with --annotate for the code';
 	const headers = [`Self${side}`, `Total${side}`, 'Source line'].map((label, at) =>
-		html('th', { class: at < 2 && 'share' }, label),
+		html('th', { class: at < 2 && 'share' }, label, at === 2 && span('muted', ` · ${advice}`)),
 	);
 	const head = html('thead', {}, html('tr', {}, ...headers));
 	return rows.length ? html('table', {}, head, html('tbody', {}, ...rows)) : null;

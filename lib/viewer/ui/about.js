@@ -13,7 +13,8 @@ export function noticeLines() {
 }
 
 export function aboutPanel() {
-	const { settings, stacks, functions } = model.profile;
+	const { settings, stacks, functions, sourceLines, strings } = model.profile;
+	const files = [...new Set(sourceLines.file.filter((_, row) => sourceLines.number[row]))];
 	const rows = [
 		...shownFacts(),
 		['notes', settings.get('notes')],
@@ -34,5 +35,7 @@ export function aboutPanel() {
 		),
 		notices.length > 0 && heading('Notices'),
 		...notices,
+		files.length > 0 && heading('Embedded source'),
+		...files.map((file) => div('notice', strings[file])),
 	];
 }

@@ -21,6 +21,7 @@ import { SearchBox } from './search.js';
 import { stepChips } from './steps-taken.js';
 import { TableView } from './table-view.js';
 import { toolbarControls } from './toolbar.js';
+import { optionalViews } from './view.js';
 
 const MANY_TOTALS = 100_000;
 
@@ -30,6 +31,8 @@ export class App {
 	table = new TableView();
 	sandwich = new Sandwich(this.table);
 	chart = this.timeViews && new ChartView(this.timeViews);
+	source = optionalViews.source?.();
+	viewElements = [this.graph, this.sandwich, this.source].flatMap((view) => view?.elements ?? []);
 	search = new SearchBox();
 	/** The state that was last drawn, without the zoom, the selection and the search. */
 	viewKey = '';
@@ -42,6 +45,7 @@ export class App {
 
 	/** @returns {import('./view.js').View} The one that is shown. */
 	view() {
+		if (state.view === 'source' && this.source) return this.source;
 		if (state.view) return state.view === 'table' ? this.table : this.sandwich;
 		return (isCharting() && this.chart) || this.graph;
 	}
@@ -81,7 +85,7 @@ export class App {
 			html('div', { id: 'ignored', role: 'alert' }),
 			this.timeViews?.element,
 			place('steps'),
-			html('main', {}, ...this.graph.elements, ...this.sandwich.elements),
+			html('main', {}, ...this.viewElements),
 			html(
 				'footer',
 				{ id: 'footer' },
@@ -163,12 +167,19 @@ export class App {
 		);
 		part('app').classList.toggle('compared', !!model.comparison);
 		hideTooltip();
-		const viewKey = JSON.stringify({ ...state, zoom: '', sel: '', visit: '', fn: '', s: '' });
+		const viewKey = JSON.stringify({
+			...state,
+			zoom: '',
+			sel: '',
+			visit: '',
+			fn: '',
+			line: '',
+			s: '',
+		});
 		const isSameView = viewKey === this.viewKey;
 		this.viewKey = viewKey;
 		if (!isSameView) this.drawHeader();
-		for (const element of [...this.graph.elements, ...this.sandwich.elements])
-			element.hidden = !view.elements.includes(element);
+		for (const element of this.viewElements) element.hidden = !view.elements.includes(element);
 		resetLegend();
 		view.draw();
 		showSelection(view.subject());

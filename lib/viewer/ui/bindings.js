@@ -64,6 +64,7 @@ export function bindKeys(app) {
 		Selection: [
 			ofButton('a', 'All actions', 'actions'),
 			ofSelection('s', 'Callers and callees'),
+			ofSelection('l', 'Source and instructions'),
 			ofSelection('c C', 'Copy name, stack'),
 			ofSelection('f h d', 'Focus on, hide, drop it'),
 			ofSelection('F H D', 'The same for its image'),
@@ -80,6 +81,7 @@ export function bindKeys(app) {
 				'Graph, functions, callers',
 				(key) => chooseView(['', 'table', 'sandwich'][+key - 1]),
 			],
+			['4', 'Source', () => chooseView('source'), () => app.source],
 			ofView('b', 'Top-down or bottom-up', 'reverse'),
 			ofView('i', 'Flame or icicle', 'invert'),
 			ofView('w', 'Sort by name or weight', 'sort'),

@@ -165,6 +165,9 @@ export function selectionActions() {
 		link
 			? [['Follow its link', () => html('a', { href: link, target: '_top' }).click(), '']]
 			: [],
+		frame && profile.listings.length
+			? [['Show source and instructions', () => openSource(symbol), 'l']]
+			: [],
 		general.slice(frame ? 0 : 1, stack.length ? 4 : 3),
 		frame ? stepEntries(target, value, 'this function', 'fhd') : [],
 		scope ? stepEntries('scope', scope, `namespace ${scope}`) : [],
@@ -175,6 +178,11 @@ export function selectionActions() {
 /** @param {number} symbol */
 export function openSandwich(symbol) {
 	setState({ view: 'sandwich', ...functionPatch(symbol) });
+}
+
+/** @param {number} symbol */
+export function openSource(symbol) {
+	setState({ view: 'source', code: '', line: '', ...functionPatch(symbol) });
 }
 
 function actionsMenu() {

@@ -105,6 +105,9 @@ export function toolbarControls(actions) {
 		['', 'Graph', 'The flame graph (1)'],
 		['table', 'Functions', 'A table of all functions (2)'],
 		['sandwich', 'Callers and callees', 'Of one function, with its source lines (3)'],
+		...(profile.listings.length
+			? [['source', 'Source', 'Of one function, with its instructions (4)']]
+			: []),
 	];
 	const directions = [
 		['', 'Top-down', 'Merge stacks from the root (b)'],

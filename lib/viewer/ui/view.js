@@ -58,3 +58,6 @@ export class View {
 		return [];
 	}
 }
+
+/** @type {{source?: () => View}} Those whose code is only in some SVGs, and adds them here. */
+export const optionalViews = {};

@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0-only
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { buildDivide, findInstruction } from '../perf/annotation.js';
+import { output } from '../perf/command.js';
+import { hex, word } from '../perf/harness.js';
+import { crossBrowserTest, viewerTest } from './viewer.js';
+
+const BASE = 0x10000000n;
+
+/**
+ * Thread 1 divides under descend for the first six seconds, and thread 2 multiplies straight under
+ * main for the next two. The second event has one sample of each, crossed over.
+ */
+function record(box, { text, divisions = 6, name = 'divide' } = {}) {
+	const binary = buildDivide(box, [], { text, name });
+	const at = (fn, pattern, which) =>
+		hex(BASE + binary.offset(findInstruction(box, binary, fn, pattern)[which]));
+	const [division, product] = [at('divide', /^u?div/, 0), at('divide', /^i?mul/, 0)];
+	const [descend, main] = [at('descend', /<divide>/, 1), at('main', /<descend>/, 1)];
+	return box.synth(`
+		build-id path=${word(binary.path)} id=${binary.id}
+		event name=cpu-clock sample=callchain period=1000
+		event name=misses:pp sample=callchain period=1
+		comm pid=1 name=app
+		mmap2 path=${word(binary.path)} start=${hex(BASE)} size=${hex(BASE)}
+		comm pid=1 tid=2 name=app
+		sample event=cpu-clock tid=1 step=1000000000 repeat=${divisions} chain=u,${division},${descend},${main}
+		sample event=cpu-clock tid=2 step=1000000000 repeat=2 chain=u,${product},${main}
+		sample event=misses:pp tid=1 chain=u,${product},${descend},${main}
+		sample event=misses:pp tid=2 chain=u,${division},${main}`);
+}
+
+function draw(box, ...args) {
+	output(box, [...args, '-o', 'out.svg']);
+	return box.path('out.svg');
+}
+
+/** The rows that match, each as its cells' texts; "-" is an empty cell. */
+const rows = (viewer, selector) =>
+	viewer.page.$$eval(selector, (found) =>
+		found.map((row) =>
+			[...row.children]
+				.map(({ textContent }) => textContent.trim().replace(/\s+/g, ' ') || '-')
+				.join(' '),
+		),
+	);
+
+const hotLines = async (viewer) =>
+	(await rows(viewer, '#source-lines [role=row]'))
+		.filter((row) => row.includes('%'))
+		.map((row) => /^(?:\S*[%-] )+\d+/.exec(row)[0]);
+
+crossBrowserTest(
+	'a double click opens the source, and lines and instructions mark each other',
+	async (open, box) => {
+		const file = draw(box, record(box), '--annotate');
+		const viewer = await open(file);
+		const { x, y } = (await viewer.frames()).findLast(({ name }) => name === 'divide');
+		await viewer.page.mouse.dblclick(x + 20, y + 8);
+		// Firefox's driver sends two single clicks.
+		if (viewer.page.context().browser().browserType().name() !== 'chromium')
+			await viewer.press('l');
+		const chosen = () => rows(viewer, '#source [aria-selected=true]');
+		assert.deepEqual(await chosen(), ['75.00% 75.00% - 17 sum += ~sum / divisor;']);
+		assert.match(
+			(await rows(viewer, '#instructions .marked')).join('\n'),
+			/^75.00% 75.00% - \w+ u?div /m,
+		);
+		assert.match(
+			await viewer.text('.source-bar'),
+			/Within the zoom to divide.*just after the instruction/,
+		);
+		assert.equal(await viewer.page.locator('.jumps .loop').count(), 1);
+
+		await viewer.page.locator('#instructions [role=row]', { hasText: /mul / }).click();
+		const marked = [
+			'- - 50.00% 9 return (value ^ value >> 13) * 0x9e3779b97f4a7c15; /* <b>&amp;</b> ]]> */',
+			'- - 50.00% 18 sum = mix(sum);',
+		];
+		assert.deepEqual(await rows(viewer, '#source-lines .marked'), marked);
+		await viewer.load(await viewer.address());
+		assert.deepEqual(await rows(viewer, '#source-lines .marked'), marked);
+		await viewer.press('ArrowLeft ArrowDown');
+		assert.deepEqual(await chosen(), ['- - - 10 }']);
+	},
+);
+
+viewerTest(
+	'the figures follow the zoom, the threads, the range and the event',
+	async (open, box) => {
+		const file = draw(box, record(box), '--annotate');
+		const viewer = await open(file);
+		const hot = async (query) =>
+			hotLines(await viewer.load(file, `?view=source&fn=divide${query}`));
+		assert.deepEqual(await hot(''), [
+			'25.00% 25.00% 50.00% 9',
+			'75.00% 75.00% 50.00% 17',
+			'- 25.00% 50.00% 18',
+		]);
+		assert.deepEqual(await hot('&threads=2'), [
+			'100.00% 100.00% - 9',
+			'- - 100.00% 17',
+			'- 100.00% - 18',
+		]);
+		assert.deepEqual(await hot('&range=0-3'), ['100.00% 100.00% - 17']);
+		assert.equal((await hot('&event=misses:pp'))[1], '50.00% 50.00% 75.00% 17');
+		assert.doesNotMatch(await viewer.text('.source-bar'), /just after/);
+
+		await viewer.load(file);
+		await viewer.click('descend');
+		await viewer.press('ArrowUp l');
+		assert.deepEqual(await hotLines(viewer), [
+			'- - 50.00% 9',
+			'75.00% 75.00% - 17',
+			'- - 50.00% 18',
+		]);
+		await viewer.press('0');
+		assert.equal((await hotLines(viewer))[0], '25.00% 25.00% 50.00% 9');
+
+		// An inlined function is shown where it was inlined.
+		await viewer.press('Escape');
+		await viewer.act('mix', 'Show source');
+		assert.match((await rows(viewer, '#source [aria-selected=true]'))[0], / 9 return/);
+		await viewer.button('About');
+		assert.match(await viewer.text('#popup'), /Embedded source \S+src.divide.c/i);
+	},
+);
+
+viewerTest('a comparison of two builds follows the lines that have moved', async (open, box) => {
+	fs.renameSync(
+		draw(box, record(box, { divisions: 2, name: 'old' }), '--annotate'),
+		box.path('old.svg'),
+	);
+	const text = `\n\n\n${box.read('src/divide.c')}`;
+	const viewer = await open(
+		draw(box, record(box, { text }), '--diff=old.svg', '--annotate'),
+		'?view=source&fn=divide',
+	);
+	assert.deepEqual(await hotLines(viewer), [
+		'50.00% 25.00% ~-25.00% 12',
+		'50.00% 75.00% ~+25.00% 20',
+		'50.00% 25.00% ~-25.00% 21',
+	]);
+	await viewer.page.selectOption('.source-bar select', { index: 1 });
+	assert.equal((await hotLines(viewer))[1], '50.00% 75.00% ~+25.00% 17');
+});
+
+viewerTest('without --annotate the list of lines says how to get the code', async (open, box) => {
+	const viewer = await open(draw(box, record(box)), '?view=sandwich&fn=divide');
+	assert.match(await viewer.text('#lines'), /--annotate.*divide.c:17/);
+	await viewer.press('l 4');
+	assert.equal(await viewer.page.locator('#source').count(), 0);
+
+	await viewer.load(
+		draw(box, record(box), '--annotate', '--function=main'),
+		'?view=source&fn=divide',
+	);
+	assert.match(await viewer.text('.source-bar'), /not embedded/);
+	assert.equal((await hotLines(viewer))[1], '75.00% 75.00% 50.00% 17');
+});
