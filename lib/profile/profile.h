@@ -65,7 +65,7 @@ struct frame {
 #define LOCATION_RETURN 1 /* the offset is one byte before a return address */
 /* In a kernel module, the flags from this bit up are the distance into the symbol, plus one. */
 #define LOCATION_DISTANCE_SHIFT 8
-#define LOCATION_THREAD 2 /* it names a waker, and the offset is that thread's id */
+#define LOCATION_THREAD 2 /* it names a waker; the offset's halves are its pid and its tid */
 
 struct location {
 	u64 offset; /* in the file; the address itself for the kernel, a JIT map and image 0 */

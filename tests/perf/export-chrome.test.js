@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 import assert from 'node:assert/strict';
-import { CHROMIUM, launchChromium } from '../browser/chromium.js';
+import { launchBrowser, PROGRAMS } from '../browser/browsers.js';
 import { convert, HOSTILE, recording, STACKS } from './exports.js';
 import { scenario, skip } from './harness.js';
+import { CHAIN_OF_WAKERS, schedule } from './schedule.js';
 
 /** Runs in DevTools: the self time of each stack of each thread, by its trace engine. */
 async function readTrace(text) {
@@ -31,14 +32,26 @@ async function readTrace(text) {
 	return threads;
 }
 
+/** Runs in DevTools: the slices that each flow joins. */
+async function readFlows(text) {
+	const { TraceModel } = await import('./models/trace/trace.js');
+	const model = TraceModel.Model.createWithAllHandlers();
+
+	await model.parse(JSON.parse(text).traceEvents);
+
+	const parsed = model.parsedTrace();
+
+	return (parsed.data ?? parsed).Flows.flows.map((flow) => flow.map(({ name, tid, ts }) => `${name} of ${tid} at ${ts}`));
+}
+
 const slices = (text) => JSON.parse(text).traceEvents.filter(({ ph }) => ph === 'X');
 
 scenario('chrome: DevTools gives each thread its stacks and times', async (box) => {
-	if (!CHROMIUM)
+	if (!PROGRAMS.chromium)
 		skip('chromium is not installed');
 
 	const data = recording(box);
-	const browser = await launchChromium();
+	const browser = await launchBrowser();
 
 	try {
 		const page = await browser.newPage();
@@ -81,4 +94,24 @@ scenario('chrome: too many slices are thinned, with a notice, and keep their tot
 	assert.match(notices[0].text, /one stack in 2/);
 	assert.ok(all.length <= 500000);
 	assert.equal(all.reduce((sum, { args }) => sum + args.samples, 0), 100 * 6800);
+});
+
+scenario('chrome: DevTools links each waker to the end of the sleep', async (box) => {
+	if (!PROGRAMS.chromium)
+		skip('chromium is not installed');
+
+	const { stdout } = convert(box, schedule(box, CHAIN_OF_WAKERS), 'chrome', ['--wakers']);
+	const browser = await launchBrowser();
+
+	try {
+		const page = await browser.newPage();
+
+		await page.goto('devtools://devtools/bundled/devtools_app.html');
+		assert.deepEqual((await page.evaluate(readFlows, stdout)).sort().reverse(), [
+			['wake of 300 at 19999', '[runnable] of 200 at 20000'],
+			['wake of 200 at 39999', '[runnable] of 100 at 40000'],
+		]);
+	} finally {
+		await browser.close();
+	}
 });

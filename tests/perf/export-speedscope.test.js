@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import Ajv from 'ajv';
-import { CHROMIUM, launchChromium } from '../browser/chromium.js';
+import { launchBrowser, PROGRAMS } from '../browser/browsers.js';
 import { convert, HOSTILE, recording, STACKS, tally } from './exports.js';
 import { BUILD, ROOT, scenario, skip } from './harness.js';
 
@@ -54,11 +54,11 @@ scenario('speedscope: fractional folded text, and the newer side of a comparison
 });
 
 scenario('speedscope: its own page shows the totals', async (box) => {
-	if (!CHROMIUM)
+	if (!PROGRAMS.chromium)
 		skip('chromium is not installed');
 
 	const { bytes } = convert(box, recording(box), 'speedscope');
-	const browser = await launchChromium();
+	const browser = await launchBrowser();
 
 	try {
 		const page = await browser.newPage();

@@ -21,6 +21,20 @@ const KERNEL = [
 	...['asm_sysvec_apic_timer_interrupt', 'asm_exc_page_fault', 'get_signal'],
 ];
 
+/** From 10 ms on, "app" waits for "producer", which waits for its child, which a timer wakes. */
+export const CHAIN_OF_WAKERS = [
+	[1, 200, 'forks 300'],
+	[10, 100, 'sleeps main;consume;read pipe_read'],
+	[11, 200, 'sleeps main;read pipe_read'],
+	[12, 300, 'sleeps main pipe_read'],
+	[20, 400, `wakes main pipe_write 300 .common_flags=${IN_HARDIRQ}`],
+	[21, 300, 'runs'],
+	[30, 300, 'wakes main;write pipe_write;try_to_wake_up 200'],
+	[32, 200, 'runs'],
+	[50, 200, 'wakes main;produce;write pipe_write;try_to_wake_up 100'],
+	[53, 100, 'runs'],
+];
+
 /**
  * Process 100, "app", which perf has launched, and 200, "producer". A step is [ms, pid, what],
  * where what is "runs", "ticks USER", "sleeps USER KERNEL", "yields USER KERNEL", "loses", "round",

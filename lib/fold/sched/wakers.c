@@ -109,7 +109,8 @@ static int name_thread(struct wakers *wakers, thread_id id)
 		return row;
 	if (!wakers->names.at[row].location) {
 		int location = add_name(profile, profile__text(profile, key.thread.name),
-					(u32)key.thread.tid, LOCATION_THREAD);
+					(u64)(u32)key.thread.pid << 32 | (u32)key.thread.tid,
+					LOCATION_THREAD);
 
 		if (location < 0)
 			return location;

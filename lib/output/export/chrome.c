@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The Trace Event Format: a function is a slice for as long as samples in a row hold it. */
+#include <sys/param.h>
+
 #include "output/export/lanes.h"
 #include "output/json.h"
 #include "output/number.h"
@@ -15,11 +17,26 @@ struct slice {
 	struct amount amount;
 };
 
+/* From a waker to the end of the sleep that it has ended. */
+struct flow {
+	u64 time;
+	const struct lane *sleeper;
+	const struct location *waker;
+};
+
+/* Where a thread is drawn. */
+struct track_of {
+	struct thread thread;
+	u64 tid;
+};
+
 struct chrome {
 	struct lanes lanes;
 	u32 stride; /* this many steps become one */
 	ARRAY(struct slice) slices; /* of all lanes, each before those inside it */
 	ARRAY(u32) lane_ends; /* in the slices */
+	ARRAY(struct flow) flows;
+	TABLE(struct track_of) tracks;
 	u32 depth, top; /* of the open slices; the innermost, plus one */
 };
 
@@ -28,6 +45,8 @@ static void chrome__exit(struct chrome *writer)
 	lanes__exit(&writer->lanes);
 	array__exit(&writer->slices);
 	array__exit(&writer->lane_ends);
+	array__exit(&writer->flows);
+	table__exit(&writer->tracks);
 }
 
 static void close_above(struct chrome *writer, u32 depth, u64 time)
@@ -101,6 +120,8 @@ static bool is_over_budget(const struct chrome *writer)
 static int cut_lane(struct chrome *writer, const struct lane *lane)
 {
 	const struct lanes *lanes = &writer->lanes;
+	const struct profile *profile = lanes->naming.profile;
+	bool is_exact = lanes->has_times && !profile->timeline.shift && writer->stride == 1;
 	u64 end = 0;
 
 	for (u32 i = 0, nr; i < lane->nr_steps && !is_over_budget(writer); i += nr) {
@@ -109,10 +130,13 @@ static int cut_lane(struct chrome *writer, const struct lane *lane)
 		struct lane_step step = join_steps(&lane->steps[i], nr);
 		u64 length = lanes->is_time ? step.amount.weight :
 					      lanes->interval * (step.amount.count ?: 1);
+		const struct location *leaf =
+			&profile->locations.at[profile->stacks.at[step.total->stack].location];
+		bool is_wait = is_exact && profile->images.at[leaf->image].kind == IMAGE_OFF_CPU;
 
-		/* A timer's jitter is no pause. */
-		u64 start = i && step.time <= saturating_add(end, lanes->interval / 2) ? end :
-											 step.time;
+		/* A timer's jitter is no pause. A wait has none. */
+		u64 jitter = is_wait ? 0 : lanes->interval / 2;
+		u64 start = i && step.time <= saturating_add(end, jitter) ? end : step.time;
 
 		if (!lanes->is_time && i + nr < lane->nr_steps &&
 		    lane->steps[i + nr].time - start < length + lanes->interval / 2)
@@ -122,6 +146,9 @@ static int cut_lane(struct chrome *writer, const struct lane *lane)
 		if (writer->top)
 			amount__add(&writer->slices.at[writer->top - 1].amount, step.amount);
 		end = saturating_add(start, length);
+		if (is_wait && leaf->flags & LOCATION_THREAD &&
+		    array__push(&writer->flows, (struct flow){ end, lane, leaf }) < 0)
+			return -ENOMEM;
 	}
 	close_above(writer, 0, end);
 	return array__push(&writer->lane_ends, writer->slices.nr) < 0 ? -ENOMEM : 0;
@@ -131,7 +158,7 @@ static int cut_lane(struct chrome *writer, const struct lane *lane)
 static int cut_slices(struct chrome *writer)
 {
 	for (writer->stride = 1;; writer->stride *= 2) {
-		writer->slices.nr = writer->lane_ends.nr = 0;
+		writer->slices.nr = writer->lane_ends.nr = writer->flows.nr = 0;
 		array__for_each(lane, &writer->lanes) {
 			if (cut_lane(writer, lane))
 				return -ENOMEM;
@@ -173,6 +200,59 @@ static void put_slice(const struct lanes *lanes, const struct lane *lane, const 
 	outbuf__puts(out, "}}");
 }
 
+/* DevTools ties a flow to the slice that has its time, its thread and its category. */
+static void put_moment(const char *members, const struct lane *lane, u64 time, struct outbuf *out)
+{
+	outbuf__printf(out, ",\n{\"name\":\"wake\",\"cat\":\"%s\",%s",
+		       lanes__category(IMAGE_OFF_CPU), members);
+	put_ids(lane, out);
+	outbuf__puts(out, ",\"ts\":");
+	number__put_scaled(out, time, 3, false);
+}
+
+/* A flow leads from a slice to a slice, and a waker may have none: it gets an empty one. */
+static int put_flows(struct chrome *writer, struct outbuf *out)
+{
+	const struct profile *profile = writer->lanes.naming.profile;
+
+	array__for_each(lane, &writer->lanes) {
+		struct track_of track = { profile->threads.at[lane->thread], lane->tid };
+
+		if (table__intern(&writer->tracks, &track, sizeof(track.thread)) < 0)
+			return -ENOMEM;
+	}
+	array__for_each(flow, &writer->flows) {
+		const struct frame *frame = &profile->frames.at[flow->waker->frame];
+		struct thread thread = { (s32)(flow->waker->offset >> 32), (s32)flow->waker->offset,
+					 profile->functions.at[frame->function].name };
+		u32 nr_known = writer->tracks.nr, id = flow - writer->flows.at + 1;
+		int row = table__intern(&writer->tracks,
+					&((struct track_of){ thread, (u32)thread.tid }),
+					sizeof(thread));
+
+		if (row < 0)
+			return row;
+
+		/* DevTools drops a flow that takes no time. */
+		u64 start = flow->time - MIN(flow->time, 1000);
+		struct lane waker = { .pid = thread.pid,
+				      .tid = writer->tracks.at[row].tid,
+				      .name = profile__text(profile, thread.name) };
+
+		if (row == (int)nr_known) {
+			outbuf__putc(out, ',');
+			put_name("thread_name", &waker, out);
+		}
+		put_moment("\"ph\":\"X\",\"dur\":0", &waker, start, out);
+		outbuf__putc(out, '}');
+		put_moment("\"ph\":\"s\"", &waker, start, out);
+		outbuf__printf(out, ",\"id\":%u}", id);
+		put_moment("\"ph\":\"f\",\"bp\":\"e\"", flow->sleeper, flow->time, out);
+		outbuf__printf(out, ",\"id\":%u}", id);
+	}
+	return 0;
+}
+
 /* Viewers add times as doubles, and a slice that then ends after its parent is dropped. */
 static void round_to_microseconds(struct chrome *writer)
 {
@@ -182,6 +262,8 @@ static void round_to_microseconds(struct chrome *writer)
 		slice->start -= slice->start % 1000;
 		slice->end -= slice->end % 1000;
 	}
+	array__for_each(flow, &writer->flows)
+		flow->time -= flow->time % 1000;
 }
 
 int chrome__write(const struct output_job *job, struct outbuf *out, struct error *error)
@@ -208,6 +290,10 @@ int chrome__write(const struct output_job *job, struct outbuf *out, struct error
 			outbuf__putc(out, ',');
 			put_name("process_name", lane, out);
 		}
+		/* Before all slices: DevTools takes a flow's direction from the order of its ends.
+		 */
+		if (!i && put_flows(&writer, out))
+			return -ENOMEM;
 		while (next < writer.lane_ends.at[i])
 			put_slice(lanes, lane, &writer.slices.at[next++], out);
 	}
