@@ -4,21 +4,17 @@
 #include <elfutils/libdwfl.h>
 #include <fcntl.h>
 #include <linux/magic.h>
-#include <lzma.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#include "base/outbuf.h"
 #include "elf/inflation.h"
 #include "elf/sections.h"
-
-#define MAX_MINI_DEBUG_INFO (256 << 20)
 
 int open_plain_file(const char *path)
 {
@@ -73,6 +69,21 @@ static bool admit(struct elf_file *file, u64 allowance)
 	return true;
 }
 
+/* Distributions compress the kernel's modules. */
+static bool unpack(struct elf_file *file)
+{
+	struct outbuf out = { .fd = OUTBUF_MEMORY };
+	size_t size;
+	const char *packed = elf_rawfile(file->elf, &size);
+
+	if (!packed || inflation__unpack(packed, size, &out))
+		return false;
+	elf_end(file->elf);
+	file->memory = out.data;
+	file->elf = elf_memory(out.data, out.length);
+	return elf_kind(file->elf) == ELF_K_ELF;
+}
+
 int elf_file__open(struct elf_file *file, const char *path)
 {
 	int fd = open_plain_file(path);
@@ -84,10 +95,11 @@ int elf_file__open(struct elf_file *file, const char *path)
 	file->path = strdup(path);
 	file->elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
 
-	size_t size;
-	bool usable = file->path && !fstat(fd, &file->status) && elf_kind(file->elf) == ELF_K_ELF &&
-		      !elf_cntl(file->elf, ELF_C_FDREAD) && elf_rawfile(file->elf, &size) &&
-		      admit(file, inflation__allowance(size));
+	bool usable = file->path && !fstat(fd, &file->status) &&
+		      (elf_kind(file->elf) == ELF_K_ELF ?
+			       !elf_cntl(file->elf, ELF_C_FDREAD) && elf_rawfile(file->elf, NULL) :
+			       unpack(file)) &&
+		      admit(file, inflation__allowance(file->status.st_size));
 	int err = usable ? 0 : give_up(file);
 
 	close(fd);
@@ -109,29 +121,12 @@ int elf_file__open_mini(struct elf_file *file, Elf *code)
 	GElf_Shdr header;
 	Elf_Data *packed = elf_rawdata(elf__find_section(code, ".gnu_debugdata", &header), NULL);
 	struct outbuf out = { .fd = OUTBUF_MEMORY };
-	const size_t step = 1 << 16;
 
 	*file = (struct elf_file){};
-	if (!packed)
-		return -ENOENT;
 
-	u64 limit = MIN(inflation__allowance(packed->d_size), MAX_MINI_DEBUG_INFO);
-	lzma_stream stream = { .next_in = packed->d_buf, .avail_in = packed->d_size };
-	lzma_ret status = lzma_stream_decoder(&stream, MAX_MINI_DEBUG_INFO, 0);
+	int err = packed ? inflation__unpack(packed->d_buf, packed->d_size, &out) : -ENOENT;
 
-	while (status == LZMA_OK && out.length < limit) {
-		stream.next_out = (u8 *)outbuf__reserve(&out, step);
-		stream.avail_out = step;
-		status = stream.next_out ? lzma_code(&stream, LZMA_FINISH) : LZMA_MEM_ERROR;
-		out.length = stream.total_out;
-	}
-	lzma_end(&stream);
-	if (status == LZMA_STREAM_END)
-		return elf_file__adopt(file, out.data, out.length);
-	outbuf__exit(&out);
-	if (status == LZMA_OK || status == LZMA_MEMLIMIT_ERROR)
-		return -EFBIG;
-	return status == LZMA_MEM_ERROR ? -ENOMEM : -ENOENT;
+	return err ?: elf_file__adopt(file, out.data, out.length);
 }
 
 static int find_nothing(Dwfl_Module *module UNUSED, void **data UNUSED, const char *name UNUSED,
@@ -141,6 +136,22 @@ static int find_nothing(Dwfl_Module *module UNUSED, void **data UNUSED, const ch
 	return -1;
 }
 
+/* libdwfl may have been built without the file's compression. */
+static int open_unpacked(const struct elf_file *file)
+{
+	if (!file->memory)
+		return open_plain_file(file->path);
+
+	size_t size;
+	const char *bytes = elf_rawfile(file->elf, &size);
+	int fd = memfd_create("module", MFD_CLOEXEC);
+
+	if (fd < 0 || write(fd, bytes, size) == (ssize_t)size)
+		return fd < 0 ? -ENOENT : fd;
+	close(fd);
+	return -ENOMEM;
+}
+
 int elf_file__relocate(struct elf_file *file)
 {
 	static const Dwfl_Callbacks callbacks = {
@@ -148,7 +159,7 @@ int elf_file__relocate(struct elf_file *file)
 		.section_address = dwfl_offline_section_address,
 	};
 	/* libdwfl reads the file afresh, with no section hidden. */
-	int fd = file->inflates_too_far ? -ENOENT : open_plain_file(file->path);
+	int fd = file->inflates_too_far ? -ENOENT : open_unpacked(file);
 	Dwarf_Addr bias;
 
 	if (fd < 0)

@@ -15,7 +15,7 @@ struct elf_file {
 	char *path; /* where it was found; NULL if it came from memory */
 	struct stat status; /* of that, when it was opened */
 	char build_id[BUILD_ID_TEXT_SIZE]; /* as it was then; empty if it has none */
-	void *memory; /* what such a file is read from */
+	void *memory; /* what such a file, or a compressed one, is read from */
 	struct Dwfl *dwfl; /* the owner of ->elf, for a module that was relocated */
 	bool inflates_too_far; /* some sections were hidden, see inflation.h */
 };

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "elf/inflation.h"
 
+#include <lzma.h>
 #include <string.h>
+#include <sys/param.h>
+#include <zstd.h>
 
 #include "elf/sections.h"
 
@@ -65,4 +68,50 @@ int inflation__limit(Elf *elf, u64 allowance)
 		}
 	}
 	return hidden;
+}
+
+#define MAX_UNPACKED (256 << 20)
+#define STEP (1 << 16)
+
+static int unpack_xz(const void *packed, size_t size, u64 limit, struct outbuf *out)
+{
+	lzma_stream stream = { .next_in = packed, .avail_in = size };
+	lzma_ret status = lzma_stream_decoder(&stream, MAX_UNPACKED, 0);
+
+	while (status == LZMA_OK && out->length < limit) {
+		stream.next_out = (u8 *)outbuf__reserve(out, STEP);
+		stream.avail_out = STEP;
+		status = stream.next_out ? lzma_code(&stream, LZMA_FINISH) : LZMA_MEM_ERROR;
+		out->length = stream.total_out;
+	}
+	lzma_end(&stream);
+	if (status == LZMA_OK || status == LZMA_MEMLIMIT_ERROR)
+		return -EFBIG;
+	return status == LZMA_STREAM_END ? 0 : status == LZMA_MEM_ERROR ? -ENOMEM : -ENOENT;
+}
+
+/* zstd notes the size of a file that it packs. */
+static int unpack_zstd(const void *packed, size_t size, u64 limit, struct outbuf *out)
+{
+	u64 length = ZSTD_getFrameContentSize(packed, size);
+
+	if (length == ZSTD_CONTENTSIZE_ERROR || length == ZSTD_CONTENTSIZE_UNKNOWN)
+		return -ENOENT;
+	if (length > limit)
+		return -EFBIG;
+	if (!outbuf__reserve(out, length))
+		return -ENOMEM;
+	out->length = length;
+	return ZSTD_decompress(out->data, length, packed, size) == length ? 0 : -ENOENT;
+}
+
+int inflation__unpack(const void *packed, size_t size, struct outbuf *out)
+{
+	u64 limit = MIN(inflation__allowance(size), MAX_UNPACKED);
+	bool is_xz = size > 6 && !memcmp(packed, "\3757zXZ", 6);
+	int err = (is_xz ? unpack_xz : unpack_zstd)(packed, size, limit, out);
+
+	if (err)
+		outbuf__exit(out);
+	return err;
 }

@@ -8,7 +8,7 @@
 
 #include <libelf.h>
 
-#include "base/types.h"
+#include "base/outbuf.h"
 
 /* How much @size bytes may inflate to. */
 static inline u64 inflation__allowance(u64 size)
@@ -21,5 +21,11 @@ static inline u64 inflation__allowance(u64 size)
  * reach 4 GiB each. Returns how many those are, or -1 if one could not be marked.
  */
 int inflation__limit(Elf *elf, u64 allowance);
+
+/*
+ * Inflates a file in xz or zstd into @out, which is empty and stays so on failure. Returns 0,
+ * -ENOENT if it is no such file, -EFBIG or -ENOMEM.
+ */
+int inflation__unpack(const void *packed, size_t size, struct outbuf *out);
 
 #endif

@@ -100,7 +100,8 @@ static int process_record(struct engine *engine, const struct sideband_record *q
 	if (!record__changes_machine(record))
 		return losses__process_record(&engine->losses, record);
 	engine->last_change = queued->due;
-	return jit__process_record(&engine->jit, record) ?:
+	return jit__process_record(&engine->jit, record)	       ?:
+		       images__process_record(&engine->images, record) ?:
 		       machine__process_record(&engine->machine, record);
 }
 

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "fold/images.h"
 
+#include <limits.h>
+#include <stdio.h>
+
 #include "elf/language.h"
 #include "input/perf_names.h"
 #include "perfdata/features.h"
@@ -35,6 +38,44 @@ int images__init(struct images *images, struct profile *profile, const struct se
 int images__add_build_ids(struct images *images, struct bytes list)
 {
 	return build_ids__add(&images->listed, list);
+}
+
+int images__process_record(struct images *images, const struct record *record)
+{
+	if (!record__is_mmap(record) || record__cpumode(record) != PERF_RECORD_MISC_KERNEL)
+		return 0;
+
+	const char *path = record__mapped_path(record);
+	const char *file = basename(path), *extension = strstr(file, ".ko");
+	char name[NAME_MAX];
+
+	if (!strncmp(path, KERNEL_IMAGE, strlen(KERNEL_IMAGE)))
+		return build_ids__add_mapped(&images->listed, KERNEL_IMAGE, record);
+	if (!extension)
+		return 0;
+	snprintf(name, sizeof(name), "[%.*s]", (int)(extension - file), file);
+	for (char *dash = name; (dash = strchr(dash, '-'));)
+		*dash = '_';
+
+	int ids[] = { string_pool__add(&images->strings, name),
+		      string_pool__add(&images->strings, path) };
+	struct kernel_module module = { ids[0], ids[1] };
+
+	return ids[0] < 0 || ids[1] < 0 ||
+			       table__intern(&images->modules, &module, sizeof(module.name)) < 0 ?
+		       -ENOMEM :
+		       0;
+}
+
+/* perf knows a module's path only from a table of build ids. NULL when out of memory. */
+static const char *module_path(struct images *images, const char *name)
+{
+	int id = string_pool__add(&images->strings, name);
+	int row = id < 0 ? id : table__find(&images->modules, &id, sizeof(id));
+
+	if (row < 0)
+		return row == -ENOENT ? name : NULL;
+	return string_pool__text(&images->strings, images->modules.at[row].path);
 }
 
 /* With a vmlinux, perf names the kernel after that file, and its sections after the kernel. */
@@ -72,7 +113,9 @@ static int add_perfs(struct images *images, const struct sample_context *context
 	bool core = kernel && images__is_core_kernel(images, al->dso);
 	char build_id[BUILD_ID_TEXT_SIZE];
 	struct image_ref ref = {
-		.path = core ? KERNEL_IMAGE : al->dso,
+		.path = core   ? KERNEL_IMAGE :
+			kernel ? module_path(images, al->dso) :
+				 al->dso,
 		.build_id = build_id,
 		.kind = kernel			    ? IMAGE_KERNEL :
 			perf_names__is_jit(al->dso) ? IMAGE_JIT :
@@ -81,6 +124,8 @@ static int add_perfs(struct images *images, const struct sample_context *context
 		.kernel_text = core ? images->header->kernel_text : 0,
 	};
 
+	if (!ref.path)
+		return -ENOMEM;
 	/*
 	 * perf has the recorded build id or else that of the file on disk, which then is
 	 * the file to use. But this machine's kernel and vDSO are no other's.
@@ -306,4 +351,5 @@ void images__exit(struct images *images)
 	string_pool__exit(&images->strings);
 	table__exit(&images->names);
 	table__exit(&images->files);
+	table__exit(&images->modules);
 }

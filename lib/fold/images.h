@@ -25,6 +25,10 @@ struct mapped_file {
 	image_id image; /* 0 if it is left to perf */
 };
 
+struct kernel_module {
+	string_id name, path; /* in ->strings; the name is perf's, such as "[nf_nat]" */
+};
+
 struct images {
 	struct profile *profile;
 	const struct header *header;
@@ -35,6 +39,7 @@ struct images {
 	struct string_pool strings;
 	TABLE(struct perf_name) names;
 	TABLE(struct mapped_file) files;
+	TABLE(struct kernel_module) modules;
 	ARRAY(struct code *) code; /* by image */
 };
 
@@ -44,6 +49,9 @@ int images__init(struct images *images, struct profile *profile, const struct se
 
 /* As for build_ids__add(). */
 int images__add_build_ids(struct images *images, struct bytes list);
+
+/* For any @record. One that maps the kernel or a module tells what perf does not pass on. */
+int images__process_record(struct images *images, const struct record *record);
 
 /* Whether perf's name for a file is one of those that it gives the kernel proper. */
 bool images__is_core_kernel(const struct images *images, const char *name);

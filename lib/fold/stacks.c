@@ -5,6 +5,7 @@
 
 #define CONTEXT_USER_DEFERRED ((u64)-640) /* from Linux 6.19 */
 #define DEFAULT_MAX_STACK 127 /* of the sysctl kernel.perf_event_max_stack */
+#define DEFERRED_MAX_STACK 510 /* what fits a page of 4 KB */
 #define OFFCPU_MAX_STACK 32 /* of the BPF program behind perf record --off-cpu */
 
 int stacks__init(struct stacks *stacks, struct profile *profile, struct sites *sites,
@@ -118,7 +119,7 @@ static int read_chain(struct stacks *stacks, const struct callchain_param *callc
 			if (marker == CONTEXT_USER_DEFERRED && i + 1 == nr &&
 			    !sites__get(stacks->sites, site)->image) {
 				stacks->frames.nr--;
-				flaw = FLAW_UNAVOIDABLE;
+				flaw = FLAW_NO_DEFERRED_CHAIN;
 				break;
 			}
 			*user = (struct user_part){ stacks->frames.nr - 1, site, i };
@@ -127,7 +128,12 @@ static int read_chain(struct stacks *stacks, const struct callchain_param *callc
 	}
 	if (user->frame == UINT32_MAX)
 		user->frame = stacks->frames.nr;
-	if (stacks->frames.nr == callchain->max_stack)
+	/* The user's part of a deferred chain has a limit of its own. */
+	if (marker == CONTEXT_USER_DEFERRED &&
+	    stacks->frames.nr - user->frame == DEFERRED_MAX_STACK)
+		return FLAW_UNAVOIDABLE;
+	if ((marker == CONTEXT_USER_DEFERRED ? user->frame : stacks->frames.nr) ==
+	    callchain->max_stack)
 		return FLAW_MAX_STACK;
 	return flaw;
 }
@@ -227,6 +233,13 @@ static int add_leaf_caller(struct stacks *stacks, const struct callchain_param *
 
 	u64 caller = unwind__leaf_caller(arch, &state.sample, rule), next = user->entry + 1;
 
+	/* With no stack pointer to tell the size of an address, the mappings have to. */
+	for (u64 at = caller; at && context->maps; at = unwind_arch__strip_more(arch, at)) {
+		if (maps__find(context->maps, at)) {
+			caller = at;
+			break;
+		}
+	}
 	if (!caller || (next < sample->nr_chain && sample->chain[next] == caller))
 		return 0;
 	if (push(stacks, context, caller, false, true) < 0)

@@ -31,6 +31,7 @@ enum stack_flaw {
 	FLAW_PARTIAL_DUMP, /* the kernel copied less than there was room for */
 	FLAW_NO_RULE,
 	FLAW_ARCHITECTURE,
+	FLAW_NO_DEFERRED_CHAIN,
 	FLAW_UNAVOIDABLE, /* the kernel had nothing to give, as in the middle of an exec */
 	NR_STACK_FLAWS,
 };

@@ -5,6 +5,17 @@
 
 #define MISC_MMAP_BUILD_ID (1 << 14) /* from Linux 5.12 */
 
+static int set_id(struct build_ids *build_ids, const char *name, const char *id, u8 length)
+{
+	int path = string_pool__add(&build_ids->paths, name);
+
+	if (path < 0 || array__resize(&build_ids->ids, build_ids->paths.nr))
+		return -ENOMEM;
+	memcpy(build_ids->ids.at[path].bytes, id, BUILD_ID_MAX);
+	build_ids->ids.at[path].size = MIN(length, BUILD_ID_MAX);
+	return 0;
+}
+
 int build_ids__add(struct build_ids *build_ids, struct bytes list)
 {
 	while (bytes__left(&list)) {
@@ -19,12 +30,9 @@ int build_ids__add(struct build_ids *build_ids, struct bytes list)
 
 		const char *id = entry.at + offsetof(struct perf_record_header_build_id, data);
 		u8 length = misc & PERF_RECORD_MISC_BUILD_ID_SIZE ? id[BUILD_ID_MAX] : BUILD_ID_MAX;
-		int path = string_pool__add(&build_ids->paths, bytes__string(&name));
 
-		if (path < 0 || array__resize(&build_ids->ids, build_ids->paths.nr))
+		if (set_id(build_ids, bytes__string(&name), id, length))
 			return -ENOMEM;
-		memcpy(build_ids->ids.at[path].bytes, id, BUILD_ID_MAX);
-		build_ids->ids.at[path].size = MIN(length, BUILD_ID_MAX);
 	}
 	return 0;
 }
@@ -45,15 +53,31 @@ void build_ids__exit(struct build_ids *build_ids)
 	array__exit(&build_ids->ids);
 }
 
+#define MAPPED_ID(record) ((record)->bytes.at + offsetof(struct perf_record_mmap2, build_id))
+
+/* The path comes last, so a record that has one holds the id. */
+static u8 size_of_id(const struct record *record)
+{
+	if (record->type != PERF_RECORD_MMAP2 || !(record->misc & MISC_MMAP_BUILD_ID) ||
+	    !*record__mapped_path(record))
+		return 0;
+	return MIN((u8)record->bytes.at[offsetof(struct perf_record_mmap2, build_id_size)],
+		   BUILD_ID_MAX);
+}
+
+int build_ids__add_mapped(struct build_ids *build_ids, const char *path,
+			  const struct record *record)
+{
+	u8 size = size_of_id(record);
+
+	return size ? set_id(build_ids, path, MAPPED_ID(record), size) : 0;
+}
+
 void record__build_id(const struct record *record, char text[BUILD_ID_TEXT_SIZE])
 {
-	const char *at = record->bytes.at;
+	u8 size = size_of_id(record);
 
 	text[0] = '\0';
-	/* The path comes last, so a record that has one holds the id. */
-	if (record->type == PERF_RECORD_MMAP2 && record->misc & MISC_MMAP_BUILD_ID &&
-	    *record__mapped_path(record))
-		build_id__format(text, at + offsetof(struct perf_record_mmap2, build_id),
-				 MIN((u8)at[offsetof(struct perf_record_mmap2, build_id_size)],
-				     BUILD_ID_MAX));
+	if (size)
+		build_id__format(text, MAPPED_ID(record), size);
 }

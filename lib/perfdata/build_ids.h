@@ -23,6 +23,10 @@ struct build_ids {
 /* Adds the records in @list. As for perf, a path's last one counts. Returns 0 or -ENOMEM. */
 int build_ids__add(struct build_ids *build_ids, struct bytes list);
 
+/* Lists under @path the id that an mmap @record may have. Returns 0 or -ENOMEM. */
+int build_ids__add_mapped(struct build_ids *build_ids, const char *path,
+			  const struct record *record);
+
 /* Leaves @text empty if @path has none. Returns 0 or -ENOMEM. */
 int build_ids__find(struct build_ids *build_ids, const char *path, char text[BUILD_ID_TEXT_SIZE]);
 

@@ -14,6 +14,7 @@ struct search_paths {
 	const char *vmlinux;
 	const char *kernel_release; /* of the recording */
 	struct debug_dirs debug_dirs;
+	bool flat_symfs; /* its files lie in it, with no folders */
 	bool same_machine; /* recorded under the running kernel, as far as can be told */
 };
 

@@ -2,6 +2,7 @@
 /* The places of vmlinux and of modules. */
 #include <fcntl.h>
 #include <limits.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "symbols/search.h"
@@ -44,7 +45,8 @@ static void try_vmlinux(struct search *search)
 
 	if (paths->vmlinux) {
 		if (paths->symfs)
-			search__try(search, "%s/%s", paths->symfs, paths->vmlinux);
+			search__try(search, "%s/%s", paths->symfs,
+				    paths->flat_symfs ? basename(paths->vmlinux) : paths->vmlinux);
 		search__try(search, "%s", paths->vmlinux);
 	}
 	if (!*search->build_id && paths->same_machine)
@@ -67,11 +69,10 @@ static void try_module(struct search *search, const char *path)
 {
 	const char *extension = strstr(basename(path), ".ko");
 
-	search__try_cache(search, "elf");
 	if (!extension || strlen(path) >= PATH_MAX)
 		return;
 
-	/* Without the ".xz" or ".zst": a module with debug info is not installed compressed. */
+	/* Without the ".xz" or ".zst", which a debug package's file does not have. */
 	int length = (int)(extension - path) + 3;
 
 	search__try_roots(search, "%.*s", length, path);
@@ -79,6 +80,59 @@ static void try_module(struct search *search, const char *path)
 	search__try_roots(search, DEBUG_DIR "%.*s.debug", length, path);
 	if (!strncmp(path, "/usr/", 5))
 		search__try_roots(search, DEBUG_DIR "%.*s", length - 4, path + 4);
+	if (path[length])
+		search__try_roots(search, "%s", path);
+}
+
+/* Whether @path is the file of the module that perf calls @name, such as "[nf_nat]". */
+static bool is_file_of(const char *path, const char *name)
+{
+	const char *file = basename(path);
+
+	for (name++; *name && *name == (*file == '-' ? '_' : *file); name++)
+		file++;
+	return *name == ']' && !strncmp(file, ".ko", 3);
+}
+
+/* perf records no path for a module in zstd. depmod has listed it. */
+static void try_listed_module(struct search *search, const char *root, const char *name)
+{
+	const char *release = search->paths->kernel_release;
+	char path[PATH_MAX], *line = NULL;
+	size_t room = 0;
+
+	if (!release || strchr(release, '/') || search__is_over(search))
+		return;
+	snprintf(path, sizeof(path), "%s/lib/modules/%s/modules.dep", root, release);
+
+	int fd = open_plain_file(path);
+	FILE *list = fd < 0 ? NULL : fdopen(fd, "r");
+
+	if (!list) {
+		if (fd >= 0)
+			close(fd);
+		return;
+	}
+	while (getline(&line, &room, list) > 0) {
+		line[strcspn(line, ":")] = '\0';
+		if (!is_file_of(line, name))
+			continue;
+		snprintf(path, sizeof(path), "/lib/modules/%s/%s", release, line);
+		try_module(search, path);
+	}
+	free(line);
+	fclose(list);
+}
+
+static void try_any_module(struct search *search, const char *path)
+{
+	search__try_cache(search, "elf");
+	if (path[0] != '[')
+		try_module(search, path);
+	/* BPF programs and trampolines have such names too, but no build id. */
+	for (const char **root = search->roots; path[0] == '[' && *search->build_id && *root;
+	     root++)
+		try_listed_module(search, *root, path);
 }
 
 void search__try_kernel(struct search *search, const struct image_ref *ref)
@@ -86,7 +140,7 @@ void search__try_kernel(struct search *search, const struct image_ref *ref)
 	if (image_ref__is_core_kernel(ref))
 		try_vmlinux(search);
 	else
-		try_module(search, ref->path);
+		try_any_module(search, ref->path);
 	search__try_debug_dirs(search);
 	search__try_cache(search, "debug");
 	search__try_build_id(search);

@@ -86,8 +86,11 @@ void search__try_roots(struct search *search, const char *format, ...)
 
 	va_start(arguments, format);
 	if (format_path(path, format, arguments) && path[0] == '/') {
-		for (const char **root = search->roots; *root; root++)
-			search__try(search, "%s%s", *root, path);
+		for (const char **root = search->roots; *root; root++) {
+			bool flat = *root == search->paths->symfs && search->paths->flat_symfs;
+
+			search__try(search, "%s%s", *root, flat ? strrchr(path, '/') : path);
+		}
 	}
 	va_end(arguments);
 }

@@ -77,6 +77,7 @@ static const struct unwind_arch arches[] = {
 		.perf_regs = { 0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16,
 			       17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32 },
 		.signs_addresses = true,
+		.vector_length = 46,
 		.record_floats = true,
 		.sigreturn = CODE("\x68\x11\x80\xd2\x01\0\0\xd4"), /* mov x8, #139; svc #0 */
 		.signal_slot = aarch64_signal_slot,

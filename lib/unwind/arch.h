@@ -19,6 +19,7 @@ struct unwind_arch {
 	u8 lr; /* where a call leaves the return address; 0 if on the stack */
 	u8 perf_regs[UNWIND_NR_REGS]; /* perf's number for each */
 	bool signs_addresses;
+	u8 vector_length; /* a register that no call changes, under the same number in perf; or 0 */
 
 	/* A frame record is the caller's frame pointer, then the return address. */
 	bool record_floats; /* it need not be at the top of its frame */

@@ -9,6 +9,9 @@
 #define LOWEST_CODE 4096
 #define MAX_SIGNAL_FRAMES 64
 
+/* The bits of an address where addresses are signed, if not 48. */
+static const u8 address_sizes[] = { 47, 42, 39 };
+
 static bool sampled_reg(const struct unwind_arch *arch, const struct unwind_sample *sample, u32 reg,
 			u64 *value)
 {
@@ -28,13 +31,11 @@ static bool sampled_reg(const struct unwind_arch *arch, const struct unwind_samp
  */
 static u64 code_mask(const struct unwind_arch *arch, u64 sp)
 {
-	static const u8 sizes[] = { 39, 42, 47 };
-
 	if (!arch->signs_addresses)
 		return UINT64_MAX;
-	for (size_t i = 0; i < ARRAY_SIZE(sizes); i++) {
-		if (sp >> (sizes[i] - 3) == 7)
-			return (1ULL << sizes[i]) - 1;
+	for (size_t i = 0; i < ARRAY_SIZE(address_sizes); i++) {
+		if (sp >> (address_sizes[i] - 3) == 7)
+			return (1ULL << address_sizes[i]) - 1;
 	}
 	return (1ULL << 48) - 1;
 }
@@ -317,4 +318,13 @@ u64 unwind__leaf_caller(const struct unwind_arch *arch, const struct unwind_samp
 		return 0;
 	sampled_reg(arch, sample, arch->sp, &sp);
 	return pc & code_mask(arch, sp);
+}
+
+u64 unwind_arch__strip_more(const struct unwind_arch *arch, u64 address)
+{
+	for (size_t i = 0; arch->signs_addresses && i < ARRAY_SIZE(address_sizes); i++) {
+		if (address >> address_sizes[i])
+			return address & ((1ULL << address_sizes[i]) - 1);
+	}
+	return 0;
 }

@@ -39,6 +39,12 @@ static inline enum unwind_result unwind_cursor__read(const struct unwind_cursor 
 static inline enum unwind_result unwind_cursor__reg(const struct unwind_cursor *cursor, u64 reg,
 						    u64 *value)
 {
+	const struct unwind_sample *sample = &cursor->sample;
+
+	if (reg && reg == cursor->arch->vector_length && sample->mask & REG_BIT(reg)) {
+		*value = sample->regs[__builtin_popcountll(sample->mask & (REG_BIT(reg) - 1))];
+		return UNWIND_MORE;
+	}
 	if (reg >= UNWIND_NR_REGS || !(cursor->known & REG_BIT(reg)))
 		return UNWIND_LOST;
 	*value = cursor->regs[reg];

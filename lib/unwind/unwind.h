@@ -106,6 +106,9 @@ bool unwind_cursor__init(struct unwind_cursor *cursor, const struct unwind_arch 
 enum unwind_result unwind_cursor__step(struct unwind_cursor *cursor,
 				       const struct unwind_rule *rule);
 
+/* What @address is if a smaller address space has left a signature in it; 0 if it cannot be. */
+u64 unwind_arch__strip_more(const struct unwind_arch *arch, u64 address);
+
 /*
  * For frame-pointer chains where calls leave the return address in a register:
  * the caller of the cursor's first frame if @rule says it is still there, else 0.

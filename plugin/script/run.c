@@ -154,6 +154,7 @@ static int open_input(struct resolver resolver, struct error *error)
 			     args->chosen_cpus },
 		/* perf sets the variable, after its config and --symfs. */
 		.paths = { .symfs = args->symfs,
+			   .flat_symfs = args->flat_symfs,
 			   .buildid_dir = getenv("PERF_BUILDID_DIR"),
 			   .vmlinux = args->vmlinux },
 		.kallsyms = args->kallsyms,

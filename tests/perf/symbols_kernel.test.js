@@ -3,8 +3,9 @@
 //
 //   VMLINUX  a real x86-64 kernel with debug info, for the last test
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { assertAsLlvm, copy, idPath, inspect, source, spread, stacksOf, WITH_LINES } from './binaries.js';
-import { hex, scenario, skip, word } from './harness.js';
+import { hex, need, scenario, skip, word } from './harness.js';
 
 const SLIDE = 0x1e00000n;
 const MODULE = 0xffffffffc0100000n;
@@ -17,17 +18,17 @@ function buildKernel(box, flags = [], name = 'built') {
 }
 
 /** A recording of @kernel at @addresses. Its kallsyms, with the lines @more, goes to perf. */
-function recordKernel(box, kernel, addresses, { records = {}, more = '', base = '_text' } = {}) {
+function recordKernel(box, kernel, addresses, { records = {}, more = '', base = '_text', inMmap = false } = {}) {
 	const symbols = kernel.symbols.filter(({ name, size }) => size || name === '_text');
 	const lines = symbols.map(({ name, start }) => `${(start + SLIDE).toString(16)} T ${name}\n`);
 	const start = hex(symbols.find(({ name }) => name === base).start + SLIDE);
 	box.perfArgs = ['--kallsyms', box.write('kallsyms', lines.join('') + more)];
 	return box.synth(`
     header osrelease=9.9-test
-    build-id kernel path=[kernel.kallsyms] id=${kernel.id}
+    ${inMmap ? '' : `build-id kernel path=[kernel.kallsyms] id=${kernel.id}`}
     ${records.header ?? ''}
     event sample=callchain
-    mmap kernel path=[kernel.kallsyms]${base} start=${start} size=0x4000000 offset=${start}
+    ${inMmap ? `mmap2 id=${kernel.id}` : 'mmap'} kernel path=[kernel.kallsyms]${base} start=${start} size=0x4000000 offset=${start}
     ${records.mmap ?? ''}
     ${addresses.map((at, i) => `comm name=${i}\nsample chain=k,${hex(at)}`).join('\n')}`);
 }
@@ -81,6 +82,45 @@ scenario("a module's debug file gives its inlined frames and lines", (box) => {
 	copy(box, module.path, `.debug/${idPath(module.id)}/debug`);
 	assert.equal(stacksOf(box, data, ['--srcline'])[1], WITH_LINES.replace('outer', 'in_module'));
 });
+
+scenario("with --buildid-mmap, the kernel's id is that of its mmap record", (box) => {
+	const kernel = buildKernel(box);
+	const other = buildKernel(box, ['-Dleaf=wrong'], 'other');
+	const data = recordKernel(box, kernel, moved(kernel.marks()), { inMmap: true });
+	const wrong = box.flameOk(data, ['--format=folded'], { perfArgs: ['--vmlinux', other.path] });
+	assert.doesNotMatch(wrong.stdout, /wrong/);
+	assert.match(wrong.stderr, /^flame: .*changed/m);
+	copy(box, kernel.path, `.debug/${idPath(kernel.id)}/elf`);
+	assert.deepEqual(stacksOf(box, data, ['--srcline']), [WITH_LINES]);
+});
+
+for (const [suffix, packer] of [['', null], ['.xz', 'xz'], ['.zst', 'zstd']]) {
+	scenario(`with --buildid-mmap, a module is found at its path, as .ko${suffix}`, (box) => {
+		const kernel = buildKernel(box);
+		const flags = ['-r', '-nostdlib', '-fno-pie', '-mcmodel=kernel', '-Douter=in_module'];
+		const module = inspect(box, box.compile(source('inlines.c'), flags, { name: 'de-mo.ko' }));
+		const [start] = module.marks('in_module');
+		if (packer) {
+			need(packer);
+			box.output([packer, '-k', module.path]);
+		}
+		const file = `kernel/de-mo.ko${suffix}`;
+		box.write(`root/lib/modules/9.9-test/${file}`, fs.readFileSync(module.path + suffix));
+		// perf does not know zstd, and so records no path.
+		const path = packer === 'zstd' ? '[de_mo]' : `/lib/modules/9.9-test/${file}`;
+		if (packer === 'zstd')
+			box.write('root/lib/modules/9.9-test/modules.dep', `kernel/de.ko.zst: ${file}\n${file}:\n`);
+		const data = recordKernel(box, kernel, [...moved(kernel.marks()), MODULE + module.marks()[0]], {
+			inMmap: true,
+			more: `${(MODULE + start).toString(16)} t in_module\t[de_mo]\n`,
+			records: {
+				mmap: `mmap2 kernel id=${module.id} path=${word(path)} start=${hex(MODULE)} size=0x1000`,
+			},
+		});
+		const [, stack] = stacksOf(box, data, ['--srcline'], { perfArgs: ['--symfs', 'root'] });
+		assert.equal(stack, WITH_LINES.replace('outer', 'in_module'));
+	});
+}
 
 scenario('llvm-symbolizer agrees on a real vmlinux', (box) => {
 	const { VMLINUX } = process.env;

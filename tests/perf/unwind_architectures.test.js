@@ -131,3 +131,16 @@ scenario('aarch64: the link register gives a frame-pointer chain the caller of i
 
 	assert.deepEqual(box.counts(data), { 'app;main;middle;leaf': 1, 'app;main;middle': 1 });
 });
+
+scenario('aarch64: that link register is signed within an address of 39, 42 or 47 bits', (box) => {
+	const { maps, samples: [{ regs }] } = snapshot(box, 'aarch64', ['-static']);
+	const signed = (bits) => hex(BigInt(regs[30]) | (0x55n << BigInt(bits)));
+	const data = box.synth(`
+		header arch=aarch64
+		event regs=${hex(1 << 30)}
+		comm name=app
+		${maps.join('\n')}
+		${[39, 42, 47].map((bits) => `sample chain=u,${regs[32]} abi=2 regs=${signed(bits)}`).join('\n')}`);
+
+	assert.deepEqual(box.counts(data), { 'app;middle;leaf': 3 });
+});

@@ -141,6 +141,8 @@ static int trace_locations(struct audit *audit)
 			audit->locations.at[id] |= location->image ? IS_CODE | IS_USER : IS_CODE;
 		else if (kind == IMAGE_KERNEL)
 			audit->locations.at[id] |= IS_CODE;
+		else if (kind == IMAGE_MARKER) /* it stands for callers, and has its own notice */
+			audit->locations.at[id] |= HAS_USER_CALLER;
 		if (kind == IMAGE_JIT)
 			audit->locations.at[id] |= IS_JIT;
 		else if (kind == IMAGE_USER && runs_python(profile, id))

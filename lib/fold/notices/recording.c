@@ -87,6 +87,11 @@ static int add_flaw(const struct notice_input *input, enum stack_flaw flaw, u64 
 			input, "truncated", part, whole,
 			"of the stacks are truncated at code with neither unwind tables nor frame pointers, or whose file is missing",
 			"Build it with -fasynchronous-unwind-tables, or bring its file with perf archive or --symfs");
+	case FLAW_NO_DEFERRED_CHAIN:
+		return add(
+			input, "deferred", part, whole,
+			"of the stacks lack their user frames, whose deferred call chain is not in the recording",
+			"Record without defer");
 	case FLAW_ARCHITECTURE:
 		return profile__noticef(
 			input->profile, "architecture", part, whole,
