@@ -46,7 +46,8 @@ endif
 
 # What `perf record` and `perf script` need, without the interpreters, BPF and the menus.
 PERF_FLAGS ?= NO_LIBPERL=1 NO_LIBPYTHON=1 NO_LIBBPF=1 NO_JVMTI=1 NO_SLANG=1 NO_LIBBFD=1 \
-	NO_JEVENTS=1 NO_LIBLLVM=1 NO_LIBCRYPTO=1 NO_SHELLCHECK=1 NO_LIBDEBUGINFOD=1 WERROR=0
+	NO_JEVENTS=1 NO_RUST=1 NO_LIBLLVM=1 NO_LIBCRYPTO=1 NO_SHELLCHECK=1 NO_LIBDEBUGINFOD=1 \
+	WERROR=0
 
 # Builds $@ from the unpatched tree in $(@D)/linux. A series without a patch of its own gets
 # the newest. The prefix makes it look for filters and scripts where `make install` puts them.
@@ -71,8 +72,17 @@ $(O)/perf/perf: $(wildcard patches/*/*.patch) | $(KERNEL_TREE)/Makefile
 	$(Q)chmod -R u+w $(@D)/linux
 	$(build_perf)
 
+# The source of a series that is not installed is fetched from Debian's backports.
+series_tarball = $(or $(call kernel_tarball,$(1)),$(O)/linux-source-$(1).tar.xz)
+
+$(PATCHED_SERIES:%=$(O)/linux-source-%.tar.xz): $(O)/%.tar.xz:
+	$(call say,FETCH,$*)scripts/sysroot $$(dpkg --print-architecture) $(O)/$* $* && \
+		mv $(O)/$*/usr/src/$(@F) $@ && rm -rf $(O)/$*
+
+$(foreach series,$(PATCHED_SERIES),$(eval $(O)/perf-$(series)/perf: $(call series_tarball,$(series))))
+
 $(O)/perf-%/perf: $(wildcard patches/*/*.patch)
-	$(call say,UNPACK,linux-source-$*)$(call unpack_kernel,$(call kernel_tarball,$*),$(@D)/linux)
+	$(call say,UNPACK,linux-source-$*)$(call unpack_kernel,$(call series_tarball,$*),$(@D)/linux)
 	$(build_perf)
 
 print-kernel-tarball:
