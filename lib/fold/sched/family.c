@@ -42,11 +42,16 @@ int family__process_record(struct family *family, const struct record *record)
 	if (family->awaits_launch && record->type == PERF_RECORD_COMM) {
 		struct bytes name =
 			bytes__from(record->bytes, offsetof(struct perf_record_comm, comm));
+		s32 pid = (s32)RECORD_U32(record, comm, pid);
+		bool is_launcher = !strcmp(bytes__string(&name), LAUNCHER);
 
-		if (strcmp(bytes__string(&name), LAUNCHER) != 0)
+		/* Its waits count from its exec on, as they do without --wakers. */
+		if (is_launcher)
+			family->launcher = pid;
+		if (is_launcher || !pid || pid != family->launcher)
 			return 0;
 		family->awaits_launch = false;
-		return set_member(family, (s32)RECORD_U32(record, comm, pid), true);
+		return set_member(family, pid, true);
 	}
 	if (!family->is_chosen || record->type != PERF_RECORD_FORK)
 		return 0;

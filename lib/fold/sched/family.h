@@ -21,6 +21,7 @@ struct relative {
 struct family {
 	bool is_chosen; /* else all processes belong to it */
 	bool awaits_launch;
+	s32 launcher; /* 0 until perf has named it */
 	TABLE(struct relative);
 };
 

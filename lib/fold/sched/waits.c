@@ -78,6 +78,9 @@ static int add_span(struct waits *waits, const struct placed_sample *sample, str
 		}
 		part.stack = stack;
 		part.time = from;
+		/* The profile lasts until its last wait ends, where no sample is. */
+		if (is_real_time(from))
+			time_span__add(&waits->tally->stats.times, to);
 		if (stack < 0 || add_time(waits, &part, to - from))
 			return -ENOMEM;
 	}
