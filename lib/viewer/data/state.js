@@ -39,6 +39,7 @@ const BLANK_STATE = {
 	versus: '',
 	window: '',
 	track: '',
+	sleep: '', // its entry of the timeline
 };
 
 /** @typedef {typeof BLANK_STATE} State */

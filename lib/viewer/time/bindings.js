@@ -5,6 +5,7 @@ import { model } from '../data/model.js';
 import { setState, state } from '../data/state.js';
 import { timeModes } from '../data/timeline.js';
 import { chartThreads } from './chart-frames.js';
+import { chosenWaker } from './wakers.js';
 
 /** @param {1 | -1} step */
 function chartNextThread(step) {
@@ -40,5 +41,6 @@ export function timeBindings(views) {
 			(key) => chartNextThread(key === '>' ? 1 : -1),
 			() => !views.untimed,
 		],
+		['W', 'Go to the waker', () => views.followWaker(), chosenWaker],
 	];
 }

@@ -16,6 +16,7 @@ import { html } from '../ui/dom.js';
  * @property {(x: number, y: number) => string[]} describe The lines of a tooltip, within `box`.
  * @property {(x: number, y: number) => void} [click] Within `box`.
  * @property {(x: number, y: number) => number} [functionAt] The symbol that a right click selects.
+ * @property {() => void} [overlay] Draws what a range must not dim.
  * @property {TimeInterval} [shown] Set if time runs from left to right.
  * @property {boolean} [pans] A drag moves the picture, and marks nothing.
  */

@@ -8,8 +8,10 @@ import { remember } from '../data/remember.js';
 import { parseRows, setState, state } from '../data/state.js';
 import { lifetimeOf, lifetimeText, threadLabel } from '../data/threads.js';
 import { isClockEvent, secondsText, timeAxis, timeBins, timeTracks } from '../data/timeline.js';
+import { hasWakes, lastSleepIn } from '../data/wakes.js';
 import { fitLabel } from '../graph/labels.js';
 import { RULER_HEIGHT, linearArea } from './canvas.js';
+import { drawChosenSleep, sleepText } from './wakers.js';
 
 export const STRIP_BOTTOM = RULER_HEIGHT + 34;
 export const TRACK_HEIGHT = 20;
@@ -162,14 +164,36 @@ export function drawTracks(canvas, shown, ids, byCpu, scroll) {
 	if (ids.length) canvas.write(countText(ids.length, byCpu ? 'CPU' : 'thread'), 12, 34);
 
 	const bottom = ids.length ? canvas.height - 4 : STRIP_BOTTOM;
+	const showsWakes = !byCpu && ids.length > 0 && hasWakes(model.profile);
+	/** @param {number} x @param {number} y @returns {import('../data/wakes.js').Sleep | null} */
+	const sleepAt = (x, y) => {
+		const [time] = plot.at(x, y);
+		const near = /** @type {[number, number]} */ ([time - step, time + step]);
+		return showsWakes ? lastSleepIn(model.profile, [seen[rowAt(y)]], near) : null;
+	};
 	const plot = linearArea([left, RULER_HEIGHT, width, bottom - RULER_HEIGHT], shown, (x, y) => {
 		const bin = Math.min(bins - 1, Math.floor(((x - left) * bins) / width));
 		const row = rowAt(y);
 		const time = `${secondsText(shown[0] + bin * step, step)} s`;
 		const title = tracks[row] ? `${label(seen[row])} at ${time}` : time;
-		return [title, ...describeActivity(tracks[row] ?? all, bin, step)];
+		const sleep = sleepAt(x, y);
+		const lines = describeActivity(tracks[row] ?? all, bin, step);
+		return [title, ...lines, sleep ? sleepText(sleep) : ''];
 	});
 	if (byCpu || !ids.length) return [plot];
+	if (showsWakes) {
+		plot.click = (x, y) => {
+			const sleep = sleepAt(x, y);
+			setState(sleep ? { sleep: `${sleep.entry}` } : { sleep: '', range: '' });
+		};
+		const area = linearArea([left, STRIP_BOTTOM, width, canvas.height], shown, () => []);
+		plot.overlay = () =>
+			drawChosenSleep(canvas, area, (thread) =>
+				ids.includes(thread)
+					? STRIP_BOTTOM + ids.indexOf(thread) * TRACK_HEIGHT - scroll + 16
+					: undefined,
+			);
+	}
 
 	const gutter = linearArea([0, STRIP_BOTTOM, left, seen.length * TRACK_HEIGHT], shown, (_, y) =>
 		rowAt(y) < seen.length

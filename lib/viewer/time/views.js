@@ -6,6 +6,7 @@ import { remember } from '../data/remember.js';
 import { isCharting, setState, state } from '../data/state.js';
 import { threadLabel } from '../data/threads.js';
 import { moveInterval, parseInterval, secondsText, timeAxis, timeModes } from '../data/timeline.js';
+import { hasWakes } from '../data/wakes.js';
 import { rowHeight } from '../graph/paint.js';
 import { button, div, html, refill, span } from '../ui/dom.js';
 import { chooser } from '../ui/popup.js';
@@ -15,6 +16,7 @@ import { drawChart } from './chart.js';
 import { HEAT_HEIGHT, drawHeat } from './heat.js';
 import { TimePointer } from './pointer.js';
 import { STRIP_BOTTOM, TRACK_HEIGHT, drawTracks, listedTracks } from './tracks.js';
+import { chosenSleep, chosenWaker, goToWaker, sleepText } from './wakers.js';
 
 const MOST_LISTED_THREADS = 300;
 
@@ -98,6 +100,15 @@ export class TimeViews {
 		setState({ versus: state.range, range: '', ...this.leaveChart() });
 	}
 
+	followWaker() {
+		const row = listedTracks(false).indexOf(chosenWaker()?.rows[0] ?? -1);
+		const { scrollTop, clientHeight } = this.scroller;
+		const top = row * TRACK_HEIGHT;
+		if (top < scrollTop || top + TRACK_HEIGHT > scrollTop + clientHeight - STRIP_BOTTOM)
+			this.scroller.scrollTop = top - TRACK_HEIGHT;
+		goToWaker();
+	}
+
 	leaveChart() {
 		return this.isChart ? { time: '' } : {};
 	}
@@ -124,7 +135,11 @@ export class TimeViews {
 		const range = parseInterval(state.range);
 		if (this.isChart) return 'Scroll to zoom, drag to pan, click a frame to fit it';
 		if (this.untimed) return '';
+		const sleep = chosenSleep();
+		if (sleep) return sleepText(sleep);
 		if (range) return `${formatTime(range[1] - range[0])} from ${state.range.split('-')[0]} s`;
+		if (!state.versus && this.mode === 'threads' && hasWakes(model.profile))
+			return 'Click a sleep to see who ended it, or drag to see a range of time';
 		return state.versus
 			? 'Drag the range to compare with the baseline'
 			: 'Drag to see a range of time';
@@ -183,6 +198,10 @@ export class TimeViews {
 			span('hint muted', this.hint()),
 			...this.legend(),
 			...this.caveats(),
+			!!chosenWaker() &&
+				button('Go to the waker', 'What was it doing or waiting for? (W)', () =>
+					this.followWaker(),
+				),
 			hasRange &&
 				state.versus !== 'rest' &&
 				button('Compare with the rest', 'What was different? (r)', () =>
@@ -240,6 +259,7 @@ export class TimeViews {
 			);
 		if (plots.length)
 			canvas.mark(plots[0], parseInterval(state.range), parseInterval(state.versus));
+		plots[0]?.overlay?.();
 		this.areas = [...plots, ...charts];
 	}
 }
