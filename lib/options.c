@@ -8,6 +8,7 @@
 #define HIDDEN OPTION_HIDDEN
 #define STORED OPTION_STORED
 #define OPTIONAL OPTION_OPTIONAL
+#define PERIODS OPTION_PERIODS
 #define FEW OPTION_FEW_FORMATS
 
 /* The layout is kept by hand, so that a row reads as a line of a table. */
@@ -52,7 +53,14 @@ const struct option_row option_rows[] = {
 	COMMAND("compression-level", 'z', "LEVEL", TEXT, compression, OPTIONAL, "compress the recording"),
 	COMMAND("cmd", 0, "WORDS", TEXT, perf_arguments, 0, "perf's arguments, in place of ours"),
 	COMMAND("root", 0, "FLAGS", TEXT, root, OPTIONAL, "run perf under sudo"),
+	COMMAND("no-file", 0, NULL, FLAG, no_file, 0, "keep no perf.data"),
 	COMMAND("ignore-status", 0, NULL, FLAG, ignore_status, 0, "succeed although the program failed"),
+
+	HEADING("Go on"),
+	SAMPLES("every", "TIME", SECONDS, every, PERIODS | MAIN, "write a result each period; --last holds only the newest"),
+	SAMPLES("last", "TIME", SECONDS, last, PERIODS, "hold only the newest; SIGUSR1 writes it"),
+	SAMPLES("when-cpu", "PERCENT", REAL, when_cpu, PERIODS, "with --last, write when more CPU is used"),
+	OPTION("then", 0, "COMMAND", TEXT, then, 0, "run this on each file that is written"),
 
 	HEADING("Read"),
 	COMMAND("input", 'i', "FILE", LIST, inputs, 0, "a recording, folded text, perf script text or SVG"),
@@ -77,7 +85,11 @@ const struct option_row option_rows[] = {
 	OPTION("help", 'h', NULL, FLAG, help, 0, "show the options"),
 	OPTION("version", 'V', NULL, FLAG, version, 0, "show the version"),
 	COMMAND("completions", 0, "bash|zsh", TEXT, completions, 0, "print completions for a shell"),
-	OPTION("profile-only", 0, NULL, FLAG, profile_only, HIDDEN, "write only the packed profile"),
+	OPTION("profile-only", 0, NULL, FLAG, profile_only, HIDDEN, "hand the profile to perf-flame"),
+	OPTION("by-period", 0, NULL, FLAG, by_period, HIDDEN, "each result holds its own period"),
+	OPTION("keep-file", 0, "FILE", TEXT, keep_file, HIDDEN, "keep the pipe's records there"),
+	OPTION("keep-stacks", 0, NULL, FLAG, keep_stacks, HIDDEN, "with every copy of a stack"),
+	OPTION("launched", 0, NULL, FLAG, launched, HIDDEN, "perf-flame has launched the program"),
 
 	HEADING("What counts"),
 	SAMPLES("off-cpu", NULL, FLAG, off_cpu, MAIN, "time spent waiting; --wall adds time spent running"),

@@ -46,7 +46,7 @@ struct command_options {
 	const char *compression; /* the level; empty for perf's default */
 	const char *perf_arguments; /* --cmd */
 	const char *root; /* sudo's flags, which may be empty */
-	bool open, ignore_status, verbose;
+	bool no_file, open, ignore_status, verbose;
 	const char *completions;
 };
 
@@ -67,7 +67,16 @@ struct options {
 	pattern_list debug_dirs;
 	bool mark_kernel, mark_jit;
 	bool quiet, help, version;
-	bool profile_only; /* for perf-flame to read: only the profile as it is, packed */
+	double every, last; /* in seconds; 0 if not given */
+	double when_cpu;
+	const char *then;
+	bool by_period; /* with --every, the output's name has strftime conversions */
+
+	/* What perf-flame tells flame.so. */
+	bool profile_only;
+	const char *keep_file;
+	bool keep_stacks, launched;
+
 	struct command_options command;
 	ARRAY(struct ignored) ignored;
 
@@ -79,6 +88,18 @@ struct options {
 int options__parse(struct options *options, enum options_user user, int argc, char **argv,
 		   struct error *error);
 void options__exit(struct options *options);
+
+/* Whether there are results before the last one. */
+static inline bool options__are_periodic(const struct options *options)
+{
+	return options->every || options->last;
+}
+
+/* Whether perf-flame leaves a perf.data when it records. */
+static inline bool options__keep_file(const struct options *options)
+{
+	return !options->command.no_file && !options__are_periodic(options);
+}
 
 /* Whether @word is exactly "--name" or "-x" of an option that has a value. */
 bool options__takes_value(const char *word);
@@ -107,7 +128,7 @@ int opening_view__init(struct opening_view *opening, const struct options *optio
 void opening_view__exit(struct opening_view *opening);
 
 /* Writes "--dlarg=--name=value" and a NUL for each given option that flame.so needs to fold. */
-void options__put_dlargs(const struct options *options, struct outbuf *out);
+void options__put_dlargs(const struct options *options, bool with_periods, struct outbuf *out);
 
 void options__write_help(enum options_user user, struct outbuf *out);
 void options__write_version(struct outbuf *out);

@@ -33,7 +33,7 @@ check-unit: $(O)/unit-tests
 	$(call say,TEST,$<)$(EMULATOR) $<
 
 check-perf: check-deps
-	$(call say,TEST,$(PERF))$(call run_tests,$(PERF_TESTS),$(PERF))
+	$(call say,TEST,$(PERF))$(call run_tests,$(PERF_TESTS),$(PERF),BOTH_WAYS=1)
 
 check-patched: check-deps $(PATCHED_PERF)
 	$(call say,TEST,$(PATCHED_PERF))$(call run_tests,$(PERF_TESTS),$(PATCHED_PERF),PERF_PATCHED=1)

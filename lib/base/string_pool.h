@@ -29,6 +29,9 @@ static inline int string_pool__add(struct string_pool *pool, const char *text)
 	return string_pool__add_bytes(pool, text, strlen(text));
 }
 
+/* The id, or -ENOENT. */
+int string_pool__find(const struct string_pool *pool, const char *text);
+
 static inline const char *string_pool__text(const struct string_pool *pool, string_id id)
 {
 	return pool->at[id].text;

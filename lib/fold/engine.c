@@ -8,6 +8,8 @@
 #include "profile/copy.h"
 #include "profile/rebuild.h"
 
+#define LAUNCHER_GONE (-2)
+
 static bool wants_debug_info(const struct view *view)
 {
 	return !view->no_inline || view->srcline;
@@ -88,11 +90,28 @@ void engine__exit(struct engine *engine)
 	profile__exit(&engine->profile);
 }
 
+static void follow_launcher(struct engine *engine, const struct record *record)
+{
+	struct bytes name = bytes__from(record->bytes, offsetof(struct perf_record_comm, comm));
+	s32 pid = (s32)RECORD_U32(record, comm, pid);
+
+	if (record->type != PERF_RECORD_COMM || !(record->misc & PERF_RECORD_MISC_COMM_EXEC))
+		return;
+	if (engine->launcher == pid)
+		engine->launcher = LAUNCHER_GONE;
+	else if (!engine->launcher && !strcmp(bytes__string(&name), engine->options.launcher))
+		engine->launcher = pid;
+}
+
 static int process_record(struct engine *engine, const struct sideband_record *queued)
 {
 	const struct record *record = &queued->record;
 
 	fold_stats__add(&engine->tally.stats, COUNT_RECORDED, queued->nr_samples);
+	if (engine->options.writer)
+		perf_writer__add(engine->options.writer, record);
+	if (engine->options.launcher)
+		follow_launcher(engine, record);
 	if (engine->times_waits && off_cpu__process_record(&engine->off_cpu, record))
 		return -ENOMEM;
 	if (record->type == PERF_RECORD_HEADER_BUILD_ID)
@@ -116,6 +135,11 @@ static int advance(struct engine *engine, u64 time)
 			return -ENOMEM;
 	}
 	return more;
+}
+
+int engine__advance(struct engine *engine, u64 time)
+{
+	return time ? advance(engine, time - 1) : 0;
 }
 
 static int fold(struct engine *engine, struct evsel *evsel, const struct sample *sample);
@@ -189,8 +213,22 @@ static int expect_images(struct engine *engine)
 	return 0;
 }
 
+static void keep_chain(struct engine *engine, const struct sample *sample)
+{
+	const address_list *chain = stacks__unwound(&engine->stacks);
+
+	if (chain->nr && !engine->options.keep_stacks)
+		perf_writer__set_chain(engine->options.writer, sample, chain->at, chain->nr);
+}
+
 static int fold(struct engine *engine, struct evsel *evsel, const struct sample *sample)
 {
+	if (unlikely(engine->launcher > 0 && sample->pid == engine->launcher)) {
+		if (engine->options.writer)
+			perf_writer__drop(engine->options.writer, sample);
+		return 0;
+	}
+
 	struct placed_sample placed = { .time = sample->time, .cpu = sample->cpu, .count = 1 };
 	struct fold_stats *stats = &engine->tally.stats;
 	struct sample_context context;
@@ -209,6 +247,8 @@ static int fold(struct engine *engine, struct evsel *evsel, const struct sample 
 
 	if (stack < 0 || labels < 0)
 		return -ENOMEM;
+	if (engine->options.writer)
+		keep_chain(engine, sample);
 	placed.stack = stack;
 	placed.thread = context.thread;
 	placed.labels = labels;
@@ -240,7 +280,8 @@ int engine__fold(struct engine *engine, const struct sample *sample)
 static int add_notices(struct engine *engine, const struct tally *tally, struct profile *profile)
 {
 	const struct view *view = engine->options.view;
-	struct time_span times = sideband__times(engine->sideband);
+	struct time_span times =
+		engine->was_cut ? tally->stats.times : sideband__times(engine->sideband);
 	struct error ignored;
 	int event = view__event(view, profile, &ignored);
 
@@ -288,17 +329,24 @@ static int complete(struct engine *engine, struct tally *tally, struct profile *
 		       (engine->options.off_cpu.wakers ? wakers__finish(profile) : 0);
 }
 
-int engine__snapshot(struct engine *engine, struct profile *profile, struct error *error)
+int engine__name(struct engine *engine)
+{
+	return off_cpu__flush(&engine->off_cpu)	    ?:
+		       tally__flush(&engine->tally) ?:
+		       jit__settle(&engine->jit)    ?:
+		       symbolizer__name(engine->symbolizer, &engine->profile);
+}
+
+int engine__snapshot(struct engine *engine, u64 time, struct profile *profile, struct error *error)
 {
 	struct tally tally CLEANUP(tally__exit) = {};
 
-	/* The names go into our own profile, so that no later snapshot looks for them again. */
-	if (off_cpu__flush(&engine->off_cpu) || tally__flush(&engine->tally) ||
-	    jit__settle(&engine->jit) || symbolizer__name(engine->symbolizer, &engine->profile) ||
+	if (engine__advance(engine, time) || engine__name(engine) ||
 	    profile__copy(profile, &engine->profile) ||
-	    tally__copy(&tally, profile, &engine->tally))
+	    tally__copy(&tally, profile, &engine->tally) ||
+	    tally__add_slices(&tally, &engine->tally))
 		return -ENOMEM;
-	return complete(engine, &tally, profile, 0, error);
+	return complete(engine, &tally, profile, time, error);
 }
 
 int engine__finish(struct engine *engine, const char *partial, struct profile *profile,
@@ -312,7 +360,7 @@ int engine__finish(struct engine *engine, const char *partial, struct profile *p
 		off_cpu__stop(&engine->off_cpu);
 	}
 	if (advance(engine, NO_TIME) || off_cpu__flush(&engine->off_cpu) ||
-	    jit__settle(&engine->jit))
+	    jit__settle(&engine->jit) || tally__add_slices(&engine->tally, &engine->tally))
 		return -ENOMEM;
 
 	u64 end = partial ? 0 : sideband__times(engine->sideband).last;

@@ -12,6 +12,7 @@
 #include "fold/losses.h"
 #include "fold/sched/off_cpu.h"
 #include "perfdata/sideband.h"
+#include "perfdata/writer.h"
 
 /* All that these point to must outlive the engine. */
 struct engine_options {
@@ -24,6 +25,11 @@ struct engine_options {
 	bool unordered; /* perf does not sort the records by time */
 	bool unfiltered; /* every sample is going to be folded */
 	struct resolver resolver;
+
+	struct perf_writer
+		*writer; /* gets every record, from a stream with SIDEBAND_ALL; or NULL */
+	bool keep_stacks; /* it is not given the chains that were unwound */
+	const char *launcher; /* the name of a program whose samples are dropped until its exec */
 };
 
 struct engine {
@@ -46,7 +52,8 @@ struct engine {
 	bool times_waits;
 	bool can_follow; /* the samples have a place among the side-band records */
 	bool in_step; /* and that of the last one is known */
-	bool has_folded;
+	bool has_folded, was_cut;
+	s32 launcher; /* its pid while it runs; 0 before and -2 after */
 	u64 now; /* the latest time of a sample */
 	u64 last_change; /* when the machine's last record was due */
 };
@@ -62,6 +69,12 @@ int engine__init(struct engine *engine, const struct engine_options *options,
 		 const struct session *session, struct sideband *sideband, struct error *error);
 void engine__exit(struct engine *engine);
 
+/* Processes the side-band records that are due before @time, when no sample has come to do so. */
+int engine__advance(struct engine *engine, u64 time);
+
+/* Names what is new in the engine's own profile, so that no later snapshot does that again. */
+int engine__name(struct engine *engine);
+
 /* For every sample that perf delivers, before its filters. */
 int engine__observe(struct engine *engine, const struct sample *sample);
 
@@ -70,9 +83,16 @@ int engine__fold(struct engine *engine, const struct sample *sample);
 
 /*
  * Fills @profile, which is all zeros, with all that has been folded. Folding can go on, and
- * is not changed by it. Waits that have not ended count up to the last sample.
+ * is not changed by it. Waits that have not ended count up to @time, which is not before the
+ * last sample; 0 stands for that.
  */
-int engine__snapshot(struct engine *engine, struct profile *profile, struct error *error);
+int engine__snapshot(struct engine *engine, u64 time, struct profile *profile, struct error *error);
+
+/*
+ * Ends a slice of time at @time, and forgets all but the last @nr_kept slices. A wait that goes
+ * on is divided. What no slice refers to is freed, so memory does not follow time.
+ */
+int engine__cut(struct engine *engine, u64 time, u32 nr_kept);
 
 /*
  * The same at the end, without a copy: only engine__exit() may follow. @partial is why perf

@@ -16,6 +16,7 @@ struct code {
 	struct unwind_table *rules;
 	TABLE(u64) refused; /* the offsets whose CFI was */
 	u64 inode;
+	u64 last_use;
 	bool ambiguous;
 	bool is_go;
 	bool tried;
@@ -132,8 +133,8 @@ static int add_perfs(struct images *images, const struct sample_context *context
 	 */
 	if (!core && strncmp(ref.path, "[vdso", 5) != 0)
 		build_id__format(build_id, al->build_id, al->build_id_size);
-	else if (build_ids__find(&images->listed, ref.path, build_id))
-		return -ENOMEM;
+	else
+		build_ids__find(&images->listed, ref.path, build_id);
 	return add(images, ref, core ? 0 : address - al->offset);
 }
 
@@ -148,8 +149,10 @@ static int add_mapped(struct images *images, const struct sample_context *contex
 		.pid = context->sample->pid,
 	};
 	struct elf_file file = {};
-	int error = build_ids__find(&images->listed, ref.path, build_id) ?:
-			    image_file__open(&file, images->paths, &ref);
+
+	build_ids__find(&images->listed, ref.path, build_id);
+
+	int error = image_file__open(&file, images->paths, &ref);
 
 	/* That keeps apart the files that two containers have under one path. */
 	if (!error && !*ref.build_id && ref.path[0] == '/')
@@ -190,14 +193,29 @@ int images__expect(struct images *images, const struct record *record)
 		.pid = (s32)RECORD_U32(record, mmap, pid),
 	};
 
-	if (build_ids__find(&images->listed, ref.path, build_id))
-		return -ENOMEM;
+	build_ids__find(&images->listed, ref.path, build_id);
 	return *build_id ? symbolizer__expect(images->symbolizer, &ref) : 0;
 }
 
 static struct code *code_of(const struct images *images, image_id image)
 {
 	return image < images->code.nr ? images->code.at[image] : NULL;
+}
+
+static int use(struct images *images, image_id image, const struct sample_context *context)
+{
+	struct code *code = code_of(images, image);
+
+	if (code && code->ref.kind != IMAGE_JIT)
+		code->last_use = context->sample->time;
+	return (int)image;
+}
+
+u64 images__last_use(const struct images *images, image_id image)
+{
+	const struct code *code = code_of(images, image);
+
+	return code ? code->last_use : 0;
 }
 
 bool images__is_ambiguous(const struct images *images, image_id image)
@@ -233,7 +251,7 @@ int images__find_mapped(struct images *images, const struct sample_context *cont
 		file->tried = true;
 		file->image = image;
 	}
-	return (int)file->image;
+	return use(images, file->image, context);
 }
 
 int images__find(struct images *images, const struct sample_context *context, u64 address,
@@ -260,7 +278,7 @@ int images__find(struct images *images, const struct sample_context *context, u6
 		name->copy = string_pool__text(&images->strings, copy);
 		name->image = image;
 	}
-	return (int)name->image;
+	return use(images, name->image, context);
 }
 
 bool images__was_rewritten(const struct images *images, image_id image)
@@ -340,6 +358,56 @@ static void code__free(struct code *code)
 	elf_file__close(&code->debug);
 	elf_file__close(&code->file);
 	free(code);
+}
+
+/* A file that has been replaced on disk could not be found again, so its entry is kept. */
+static int renumber_files(struct images *images, const struct copier *copier)
+{
+	struct string_pool old CLEANUP(string_pool__exit) = images->strings;
+	u32 nr = 0;
+
+	images->strings = (struct string_pool){};
+	table__exit(&images->names);
+	table__unhash(&images->files);
+	array__for_each(file, &images->files) {
+		if (!copier->images.at[file->image])
+			continue;
+
+		int path = string_pool__add(&images->strings, string_pool__text(&old, file->path));
+		int id =
+			string_pool__add(&images->strings, string_pool__text(&old, file->build_id));
+
+		if (path < 0 || id < 0)
+			return -ENOMEM;
+		images->files.at[nr++] = (struct mapped_file){ file->inode, path, id, true,
+							       copier->images.at[file->image] };
+	}
+	images->files.nr = nr;
+	return 0;
+}
+
+int images__renumber(struct images *images, const struct copier *copier)
+{
+	const struct profile *profile = images->profile;
+	typeof(images->code) kept = {};
+
+	if (array__resize(&kept, profile->images.nr))
+		return -ENOMEM;
+	for (image_id old = 0; old < images->code.nr; old++) {
+		struct code *code = images->code.at[old];
+		image_id id = copier->images.at[old];
+
+		if (!code || !id) {
+			code__free(code);
+			continue;
+		}
+		code->ref.path = profile__text(profile, profile->images.at[id].path);
+		code->ref.build_id = profile__text(profile, profile->images.at[id].build_id);
+		kept.at[id] = code;
+	}
+	array__exit(&images->code);
+	images->code = kept;
+	return renumber_files(images, copier);
 }
 
 void images__exit(struct images *images)

@@ -6,6 +6,7 @@
 #include "fold/machine.h"
 #include "perfdata/build_ids.h"
 #include "perfdata/session.h"
+#include "profile/copier.h"
 #include "symbols/symbolizer.h"
 #include "unwind/unwind.h"
 
@@ -90,6 +91,13 @@ bool images__is_go(const struct images *images, image_id image);
 
 /* As unwind_table__skipped_caller(), for an image that has been asked for a rule. */
 u64 images__skipped_caller(const struct images *images, image_id image, u64 leaf, u64 next);
+
+/* The time of the last sample that was looked up in @image; 0 for JIT code, which comes and goes.
+ */
+u64 images__last_use(const struct images *images, image_id image);
+
+/* Keeps the images that have been copied into what is now the profile. Returns 0 or -ENOMEM. */
+int images__renumber(struct images *images, const struct copier *copier);
 
 /* Safe on all zeros. */
 void images__exit(struct images *images);

@@ -138,6 +138,7 @@ int jit__process_record(struct jit *jit, const struct record *record)
 	int err = settle(jit, process);
 
 	free_reader(process);
+	process->has_ended = record->type == PERF_RECORD_EXIT;
 	return err ?: record->type == PERF_RECORD_FORK ? set_dump(process, NULL) : 0;
 }
 
@@ -205,6 +206,55 @@ int jit__add_location(struct jit *jit, s32 pid, const struct sample *sample, loc
 	if (!match->settled && array__push(&process->reader->open, open) < 0)
 		return -ENOMEM;
 	return take_match(jit, process, location, &first);
+}
+
+/* Gives each id in @ids its new value, and drops those that have none. */
+static void renumber_ids(struct array *ids, const id_map *map)
+{
+	u32 *at = ids->at, nr = 0;
+
+	for (u32 i = 0; i < ids->nr; i++) {
+		if (map->at[at[i]])
+			at[nr++] = map->at[at[i]];
+	}
+	ids->nr = nr;
+}
+
+static void renumber_open(struct jit_reader *reader, const struct copier *copier)
+{
+	u32 nr = 0;
+
+	array__for_each(open, &reader->open) {
+		open->location = copier->locations.at[open->location];
+		if (open->location)
+			reader->open.at[nr++] = *open;
+	}
+	reader->open.nr = nr;
+}
+
+void jit__renumber(struct jit *jit, struct copier *copier)
+{
+	u32 nr = 0;
+
+	if (copier->error)
+		return;
+	array__for_each(process, &jit->processes) {
+		if (process->has_ended && !copier->images.at[process->image]) {
+			free_reader(process);
+			free(process->dump_path);
+			continue;
+		}
+		process->image = copier__image(copier, process->image);
+		if (process->reader)
+			renumber_open(process->reader, copier);
+		jit->processes.at[nr++] = *process;
+	}
+	jit->processes.nr = nr;
+	renumber_ids(&jit->doubtful.raw, &copier->locations);
+	renumber_ids(&jit->refused.raw, &copier->images);
+	table__unhash(&jit->processes);
+	table__unhash(&jit->doubtful);
+	table__unhash(&jit->refused);
 }
 
 bool jit__is_doubtful(struct jit *jit, location_id location)

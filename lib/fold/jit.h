@@ -7,7 +7,7 @@
 #define FLAME_FOLD_JIT_H
 
 #include "perfdata/sample.h"
-#include "profile/profile.h"
+#include "profile/copier.h"
 #include "symbols/jit_map.h"
 
 /* And the pid, and ".map": what perf calls the code that has no file. */
@@ -28,6 +28,7 @@ struct jit_reader {
 struct jit_process {
 	s32 pid;
 	image_id image; /* 0 until it is needed */
+	bool has_ended;
 	char *dump_path;
 	struct jit_reader *reader; /* the same, and NULL again once the process has ended */
 	u64 nr_pieces; /* that earlier readers have numbered */
@@ -61,6 +62,9 @@ int jit__add_location(struct jit *jit, s32 pid, const struct sample *sample, loc
 
 /* Before the profile is named: reads what is new, for the names that are open. Returns 0. */
 int jit__settle(struct jit *jit);
+
+/* Copies the images of the processes that run. All else that it needs has been copied. */
+void jit__renumber(struct jit *jit, struct copier *copier);
 
 /* Whether other code has been at @location, and nothing tells when. */
 bool jit__is_doubtful(struct jit *jit, location_id location);

@@ -26,6 +26,12 @@ void labeller__init(struct labeller *labeller, struct profile *profile, const st
 		    struct fold_stats *stats);
 void labeller__exit(struct labeller *labeller);
 
+/* For when the profile has been made anew. */
+static inline void labeller__forget(struct labeller *labeller)
+{
+	memset(labeller->recent, 0, sizeof(labeller->recent));
+}
+
 int labeller__label(struct labeller *labeller, const struct evsel *evsel,
 		    const struct sample *sample);
 

@@ -9,8 +9,6 @@
 #define LAST_EPOCH (INT32_MAX - 2)
 
 #define FIRST_SWEEP 1024
-/* A task is still sampled on its way out. One that takes longer is left to perf. */
-#define EXIT_NANOSECONDS 1000000000
 
 void machine__init(struct machine *machine, struct profile *profile,
 		   const struct resolver *resolver)
@@ -172,6 +170,13 @@ void machine__end_epoch(struct machine *machine, s32 pid)
 
 	if (row >= 0)
 		machine->processes.at[row].epoch = NO_EPOCH;
+}
+
+void machine__forget_threads(struct machine *machine)
+{
+	machine->kernel_epoch = NO_EPOCH;
+	array__for_each(task, &machine->tasks)
+		task->thread = 0;
 }
 
 static int find_thread(struct machine *machine, struct task *task, u32 epoch)

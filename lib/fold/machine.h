@@ -17,6 +17,9 @@
 
 #define NO_EPOCH 0
 
+/* A task is still sampled on its way out. One that takes longer is left to perf. */
+#define EXIT_NANOSECONDS 1000000000
+
 struct process {
 	s32 pid;
 	u32 epoch;
@@ -64,6 +67,9 @@ int machine__process_record(struct machine *machine, const struct record *record
 
 /* For a change that has no record: the process has replaced its JIT code. */
 void machine__end_epoch(struct machine *machine, s32 pid);
+
+/* For when the profile has been made anew. It ends all epochs, and so empties the caches. */
+void machine__forget_threads(struct machine *machine);
 
 /*
  * Fills in @context. @in_step is whether we have processed just the records that perf has.

@@ -50,6 +50,20 @@ void sites__exit(struct sites *sites)
 	table__exit(sites);
 }
 
+void sites__renumber(struct sites *sites, const struct copier *copier)
+{
+	u32 nr = 0;
+
+	array__for_each(site, sites) {
+		site->image = copier->images.at[site->image];
+		site->location = copier->locations.at[site->location];
+		if (site->location)
+			sites->at[nr++] = *site;
+	}
+	sites->nr = nr;
+	table__unhash(sites);
+}
+
 static struct resolved_address ask_perf(const struct sites *sites, u64 address, bool kernel)
 {
 	struct resolved_address al = sites->resolver->resolve(sites->resolver->state, address);

@@ -53,6 +53,9 @@ int sites__init(struct sites *sites, struct profile *profile, struct images *ima
 		const char *kallsyms);
 void sites__exit(struct sites *sites);
 
+/* Keeps the sites whose locations have been copied. */
+void sites__renumber(struct sites *sites, const struct copier *copier);
+
 /* The slow way. It keeps the answer at the front of @line unless that is NULL. */
 int sites__resolve(struct sites *sites, const struct sample_context *context, u64 address,
 		   bool kernel, bool after_call, struct cache_line *line, u32 tag);

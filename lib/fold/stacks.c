@@ -25,8 +25,17 @@ void stacks__exit(struct stacks *stacks)
 	chain_cache__exit(&stacks->chains);
 	table__exit(&stacks->skipped);
 	array__exit(&stacks->frames);
+	array__exit(&stacks->unwound);
 	for (int i = 0; i < NR_RECENT_PATHS; i++)
 		array__exit(&stacks->recent[i]);
+}
+
+void stacks__forget(struct stacks *stacks)
+{
+	stacks->truncated = stacks->unknown_caller = 0;
+	table__exit(&stacks->skipped);
+	for (int i = 0; i < NR_RECENT_PATHS; i++)
+		stacks->recent[i].nr = 0;
 }
 
 void callchain_param__init(struct callchain_param *callchain, const struct perf_event_attr *attr)
@@ -47,6 +56,7 @@ void callchain_param__init(struct callchain_param *callchain, const struct perf_
 		callchain->method = METHOD_DWARF;
 	else if (type & PERF_SAMPLE_CALLCHAIN)
 		callchain->method = METHOD_CHAIN;
+	callchain->was_unwound = callchain->method == METHOD_DWARF && attr->exclude_callchain_user;
 }
 
 /* Adds the next frame out. Returns its site or -ENOMEM. */
@@ -110,7 +120,9 @@ static int read_chain(struct stacks *stacks, const struct callchain_param *callc
 		if (unlikely(!marker && i))
 			kernel = chain[i] >> 63;
 
-		int site = push(stacks, context, chain[i], kernel, after_call);
+		int site = push(stacks, context,
+				chain[i] + (callchain->was_unwound && !kernel && after_call),
+				kernel, after_call);
 
 		if (unlikely(site < 0))
 			return site;
@@ -132,8 +144,9 @@ static int read_chain(struct stacks *stacks, const struct callchain_param *callc
 	if (marker == CONTEXT_USER_DEFERRED &&
 	    stacks->frames.nr - user->frame == DEFERRED_MAX_STACK)
 		return FLAW_UNAVOIDABLE;
-	if ((marker == CONTEXT_USER_DEFERRED ? user->frame : stacks->frames.nr) ==
-	    callchain->max_stack)
+	if ((marker == CONTEXT_USER_DEFERRED || callchain->was_unwound ?
+		     user->frame :
+		     stacks->frames.nr) == callchain->max_stack)
 		return FLAW_MAX_STACK;
 	return flaw;
 }
@@ -158,8 +171,8 @@ static int unwind(struct stacks *stacks, const struct callchain_param *callchain
 	for (bool first = true;; first = false) {
 		int site = push(stacks, context, cursor.pc, false, cursor.after_call);
 
-		if (site < 0)
-			return site;
+		if (site < 0 || array__push(&stacks->unwound, cursor.pc - cursor.after_call) < 0)
+			return -ENOMEM;
 		if (!sites__get(stacks->sites, site)->image) {
 			if (first)
 				return FLAW_UNAVOIDABLE;
@@ -301,6 +314,8 @@ static int read_frames(struct stacks *stacks, const struct callchain_param *call
 		flaw = read_branches(stacks, context, &user);
 	} else if (callchain->method == METHOD_DWARF && !has_user_frames && !flaw) {
 		flaw = unwind(stacks, callchain, context);
+		if (flaw)
+			stacks->unwound.nr = 0;
 	} else if (callchain->has_registers && has_user_frames) {
 		if (add_leaf_caller(stacks, callchain, context, &user))
 			return -ENOMEM;
@@ -359,6 +374,7 @@ int stacks__read(struct stacks *stacks, const struct callchain_param *callchain,
 	const struct sample *sample = context->sample;
 	struct cached_chain *cached = NULL;
 
+	stacks->unwound.nr = 0;
 	/* The next records mostly follow this one, and perf has touched only their first bytes. */
 	for (u64 ahead = 0; ahead < sample->nr_chain + 8; ahead += 8)
 		__builtin_prefetch((const void *)((uintptr_t)sample->chain + 2048 + ahead * 8));

@@ -19,6 +19,8 @@ struct callchain_param {
 	enum stack_method method;
 	u32 max_stack; /* the kernel cuts its chains here */
 	bool has_registers;
+	bool was_unwound; /* user frames in a chain are so, and their addresses within their calls
+			   */
 };
 
 /* Why a stack is not whole. */
@@ -49,6 +51,8 @@ struct skipped_caller {
 	u64 offset; /* not in the key */
 };
 
+typedef ARRAY(u64) address_list;
+
 struct stacks {
 	struct profile *profile;
 	struct sites *sites;
@@ -58,6 +62,7 @@ struct stacks {
 	TABLE(struct skipped_caller) skipped;
 	struct chain_cache chains;
 	ARRAY(location_id) frames; /* of the sample at hand, innermost first */
+	address_list unwound; /* its user frames, if a copy of its stack gave them all */
 	/* A thread's next stack mostly begins like its last. */
 	ARRAY(struct step) recent[NR_RECENT_PATHS];
 };
@@ -72,5 +77,14 @@ void callchain_param__init(struct callchain_param *callchain, const struct perf_
 /* Returns the stack's id or -ENOMEM. */
 int stacks__read(struct stacks *stacks, const struct callchain_param *callchain,
 		 const struct sample_context *context, enum stack_flaw *flaw);
+
+/* Of the sample that was last read, or none. A caller's address is within its call. */
+static inline const address_list *stacks__unwound(const struct stacks *stacks)
+{
+	return &stacks->unwound;
+}
+
+/* For when the profile has been made anew. */
+void stacks__forget(struct stacks *stacks);
 
 #endif

@@ -32,4 +32,12 @@ static inline void fold_stats__add(struct fold_stats *stats, enum counter counte
 	stats->counts[counter] = saturating_add(stats->counts[counter], more);
 }
 
+static inline void fold_stats__merge(struct fold_stats *stats, const struct fold_stats *more)
+{
+	for (enum counter counter = 0; counter < NR_COUNTERS; counter++)
+		fold_stats__add(stats, counter, more->counts[counter]);
+	time_span__add(&stats->times, more->times.first);
+	time_span__add(&stats->times, more->times.last);
+}
+
 #endif

@@ -133,7 +133,92 @@ int tally__finish(struct tally *tally)
 	return 0;
 }
 
+static void slice__exit(struct tally_slice *slice)
+{
+	array__exit(&slice->totals);
+	timeline__exit(&slice->timeline);
+	array__exit(&slice->events);
+}
+
+int tally__cut(struct tally *tally, u32 nr_kept)
+{
+	struct profile *profile = tally->profile;
+	struct tally_slice slice = { .totals.raw = profile->totals.raw,
+				     profile->timeline,
+				     .stats = tally->stats };
+
+	if (array__reserve(&tally->slices, 1) || array__append(&slice.events, &tally->events))
+		return -ENOMEM;
+	table__exit(&slice.timeline.tracks);
+	tally->slices.at[tally->slices.nr++] = slice;
+	table__unhash(&profile->totals);
+	profile->totals.raw = (struct array){};
+	profile->timeline = (struct timeline){};
+	tally->stats = (struct fold_stats){};
+	array__for_each(event, &tally->events)
+		*event = (struct event_tally){ event->rank, event->sole_name,
+					       .callchain = event->callchain };
+	if (tally->slices.nr > nr_kept) {
+		slice__exit(tally->slices.at);
+		memmove(tally->slices.at, tally->slices.at + 1, --tally->slices.nr * sizeof(slice));
+	}
+	return 0;
+}
+
+static int add_slice(struct tally *tally, const struct tally_slice *slice)
+{
+	struct profile *profile = tally->profile;
+
+	fold_stats__merge(&tally->stats, &slice->stats);
+	for (u32 id = 0; id < slice->events.nr; id++) {
+		struct event_tally *sums = &tally->events.at[id];
+
+		sums->weight = saturating_add(sums->weight, slice->events.at[id].weight);
+		for (int flaw = 0; flaw < NR_STACK_FLAWS; flaw++)
+			sums->flawed[flaw] = saturating_add(sums->flawed[flaw],
+							    slice->events.at[id].flawed[flaw]);
+	}
+	array__for_each(total, &slice->totals) {
+		if (profile__add(profile, *total) < 0)
+			return -ENOMEM;
+	}
+	profile->timeline.shift = MAX(profile->timeline.shift, slice->timeline.shift);
+	array__for_each(old, &slice->timeline.entries) {
+		struct timeline_entry entry = *old;
+		int total = table__find(&profile->totals, &slice->totals.at[old->total],
+					offsetof(struct total, count));
+
+		entry.total = total;
+		if (total < 0 || timeline__add(profile, entry))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+int tally__add_slices(struct tally *tally, const struct tally *from)
+{
+	array__for_each(slice, &from->slices) {
+		if (add_slice(tally, slice))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+void tally__renumber(struct tally *tally, struct copier *copier)
+{
+	array__for_each(slice, &tally->slices) {
+		array__for_each(total, &slice->totals) {
+			total->stack = copier__stack(copier, total->stack);
+			total->thread = copier__thread(copier, total->thread);
+			total->labels = copier__labels(copier, total->labels);
+		}
+	}
+}
+
 void tally__exit(struct tally *tally)
 {
+	array__for_each(slice, &tally->slices)
+		slice__exit(slice);
+	array__exit(&tally->slices);
 	array__exit(&tally->events);
 }

@@ -5,6 +5,7 @@
 
 #include "fold/stacks.h"
 #include "fold/stats.h"
+#include "profile/copier.h"
 
 struct event_tally {
 	u64 rank; /* the event's place in the recording */
@@ -14,12 +15,23 @@ struct event_tally {
 	u64 flawed[NR_STACK_FLAWS]; /* weights */
 };
 
+typedef ARRAY(struct event_tally) event_tallies; /* by the profile's event id */
+
+/* The samples of a time that has ended. Their stacks, threads and labels are the profile's. */
+struct tally_slice {
+	ARRAY(struct total) totals;
+	struct timeline timeline;
+	event_tallies events;
+	struct fold_stats stats;
+};
+
 #define TALLY_BATCH 64
 
 struct tally {
 	struct profile *profile;
-	ARRAY(struct event_tally) events; /* by the profile's event id */
+	event_tallies events;
 	struct fold_stats stats;
+	ARRAY(struct tally_slice) slices; /* oldest first */
 
 	/* Samples wait here, so that their misses in the CPU's cache can overlap. */
 	struct total totals[TALLY_BATCH];
@@ -69,7 +81,16 @@ int tally__add(struct tally *tally, const struct placed_sample *sample, event_id
 /* Adds what is waiting to the profile. */
 int tally__flush(struct tally *tally);
 
-/* That, and puts the events in the recording's order, which changes their ids. */
+/* After a flush: moves the profile's samples into a slice, and keeps the last @nr_kept slices. */
+int tally__cut(struct tally *tally, u32 nr_kept);
+
+/* Adds the samples in the slices of @from, which is @tally or what that is a copy of. */
+int tally__add_slices(struct tally *tally, const struct tally *from);
+
+/* After a cut: copies what the slices refer to. */
+void tally__renumber(struct tally *tally, struct copier *copier);
+
+/* Flushes, and puts the events in the recording's order, which changes their ids. */
 int tally__finish(struct tally *tally);
 
 #endif

@@ -1,9 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* From arguments to rows. getopt is not used, since inside perf its state is not ours. */
 #include <ctype.h>
+#include <limits.h>
+#include <time.h>
 
 #include "options/row.h"
 #include "profile/change.h"
+
+#define YEAR_2000 946684800
+#define ALL_FIELDS_LATER \
+	(400 * 86400 + 13 * 3600 + 61) /* seconds that change every part of a date */
 
 #define LONGEST_NAME 32
 
@@ -227,6 +233,38 @@ bool options__takes_value(const char *word)
 	return false;
 }
 
+/* Whether strftime() makes another name of @pattern so many @seconds after a new year. */
+static bool name_changes(const char *pattern, double seconds)
+{
+	char names[2][PATH_MAX] = {};
+
+	for (int i = 0; i < 2; i++) {
+		time_t time = YEAR_2000 + (time_t)(i * seconds);
+
+		strftime(names[i], PATH_MAX, pattern, gmtime_r(&time, &(struct tm){}));
+	}
+	return strcmp(names[0], names[1]);
+}
+
+static int check_periods(struct options *options, struct error *error)
+{
+	const char *output = options->output;
+
+	if (options->when_cpu && !options->last)
+		return error__set(error, -EINVAL,
+				  "--when-cpu needs --last, the time that a result holds");
+	if (options->then && options->user == OPTIONS_PLUGIN && (!output || !strcmp(output, "-")))
+		return error__set(error, -EINVAL, "--then needs a file: add --output FILE");
+	if (!options->every || !output || !name_changes(output, ALL_FIELDS_LATER))
+		return 0;
+	options->by_period = true;
+	if (name_changes(output, options->every))
+		return 0;
+	return error__set(error, -EINVAL,
+			  "periods of %g s would get the same name of %s, and replace each other",
+			  options->every, output);
+}
+
 int options__parse(struct options *options, enum options_user user, int argc, char **argv,
 		   struct error *error)
 {
@@ -265,17 +303,19 @@ int options__parse(struct options *options, enum options_user user, int argc, ch
 	if (options->diff.strip_hex && !options->diff.baselines.nr &&
 	    array__push(&options->filter.rename, STRIP_HEX_RULE) < 0)
 		return -ENOMEM;
-	return picture__check(&options->picture, error)	      ?:
-		       filter__check(&options->filter, error) ?:
+	return check_periods(options, error)			?:
+		       picture__check(&options->picture, error) ?:
+		       filter__check(&options->filter, error)	?:
 		       annotation__check(&options->annotation, error);
 }
 
-void options__put_dlargs(const struct options *options, struct outbuf *out)
+void options__put_dlargs(const struct options *options, bool with_periods, struct outbuf *out)
 {
 	array__for_each(given, &options->given) {
 		const char *name = given->row->name, *no = "";
 
-		if (!(given->row->flags & OPTION_SAMPLES))
+		if (!(given->row->flags & OPTION_SAMPLES) ||
+		    (given->row->flags & OPTION_PERIODS && !with_periods))
 			continue;
 		if (given->negated && !strncmp(name, "no-", 3))
 			name += 3;

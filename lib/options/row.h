@@ -34,6 +34,7 @@ enum option_type {
 #define OPTION_OPTIONAL 16 /* its value may be left out, and is then empty */
 #define OPTION_SAMPLES 32 /* decides what is kept of each sample: perf-flame passes it on */
 #define OPTION_PERF 64 /* perf script takes it under the same name */
+#define OPTION_PERIODS 256 /* is for the recording that is drawn, not for a baseline */
 #define OPTION_FEW_FORMATS                                                    \
 	128 /* only for formats that name it; those of the picture are so too \
 	     */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "perfdata/build_ids.h"
 
+#include <limits.h>
 #include <sys/param.h>
 
 #define MISC_MMAP_BUILD_ID (1 << 14) /* from Linux 5.12 */
@@ -37,14 +38,14 @@ int build_ids__add(struct build_ids *build_ids, struct bytes list)
 	return 0;
 }
 
-int build_ids__find(struct build_ids *build_ids, const char *path, char text[BUILD_ID_TEXT_SIZE])
+void build_ids__find(const struct build_ids *build_ids, const char *path,
+		     char text[BUILD_ID_TEXT_SIZE])
 {
-	int id = build_ids->ids.nr ? string_pool__add(&build_ids->paths, path) : 0;
+	int id = string_pool__find(&build_ids->paths, path);
 
 	text[0] = '\0';
 	if (id >= 0 && id < (int)build_ids->ids.nr)
 		build_id__format(text, build_ids->ids.at[id].bytes, build_ids->ids.at[id].size);
-	return id < 0 ? id : 0;
 }
 
 void build_ids__exit(struct build_ids *build_ids)
@@ -71,6 +72,27 @@ int build_ids__add_mapped(struct build_ids *build_ids, const char *path,
 	u8 size = size_of_id(record);
 
 	return size ? set_id(build_ids, path, MAPPED_ID(record), size) : 0;
+}
+
+void build_id__write_record(const char *path, const char *text, bool kernel, struct outbuf *out)
+{
+	size_t length = strlen(path),
+	       padding = 8 - (sizeof(struct perf_record_header_build_id) + length) % 8;
+	struct perf_record_header_build_id record = {
+		.header = { PERF_RECORD_HEADER_BUILD_ID,
+			    PERF_RECORD_MISC_BUILD_ID_SIZE |
+				    (kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER),
+			    sizeof(record) + length + padding },
+		.pid = -1,
+	};
+
+	if (!*text || strlen(text) > 2UL * BUILD_ID_MAX || length >= PATH_MAX)
+		return;
+	for (; *text; text += 2)
+		record.data[record.size++] = strtoul((char[]){ text[0], text[1], 0 }, NULL, 16);
+	outbuf__write(out, &record, sizeof(record));
+	outbuf__write(out, path, length);
+	outbuf__write(out, (char[8]){}, padding);
 }
 
 void record__build_id(const struct record *record, char text[BUILD_ID_TEXT_SIZE])

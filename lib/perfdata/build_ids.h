@@ -3,6 +3,7 @@
 #ifndef FLAME_PERFDATA_BUILD_IDS_H
 #define FLAME_PERFDATA_BUILD_IDS_H
 
+#include "base/outbuf.h"
 #include "base/string_pool.h"
 #include "elf/build_id.h"
 #include "perfdata/record.h"
@@ -27,10 +28,14 @@ int build_ids__add(struct build_ids *build_ids, struct bytes list);
 int build_ids__add_mapped(struct build_ids *build_ids, const char *path,
 			  const struct record *record);
 
-/* Leaves @text empty if @path has none. Returns 0 or -ENOMEM. */
-int build_ids__find(struct build_ids *build_ids, const char *path, char text[BUILD_ID_TEXT_SIZE]);
+/* Leaves @text empty if @path has none. */
+void build_ids__find(const struct build_ids *build_ids, const char *path,
+		     char text[BUILD_ID_TEXT_SIZE]);
 
 void build_ids__exit(struct build_ids *build_ids);
+
+/* Appends a record for build_ids__add(). @text is in hex; one that is too long is left out. */
+void build_id__write_record(const char *path, const char *text, bool kernel, struct outbuf *out);
 
 /* The build id in an mmap record, which has one with "perf record --buildid-mmap". */
 void record__build_id(const struct record *record, char text[BUILD_ID_TEXT_SIZE]);

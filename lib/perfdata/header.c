@@ -179,11 +179,11 @@ void header__parse_id(const struct header *header, struct record *record)
 			 size_of_fields(type, PERF_SAMPLE_TIME | PERF_SAMPLE_ID |
 						      PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU |
 						      PERF_SAMPLE_IDENTIFIER);
-		if (type & PERF_SAMPLE_TID)
-			record->tid = (s32)bytes__u32_at(record->bytes, offset - 4);
 	} else {
 		return;
 	}
+	if (type & PERF_SAMPLE_TID)
+		record->tid = (s32)bytes__u32_at(record->bytes, offset - 4);
 	if (type & PERF_SAMPLE_TIME)
 		record->time = bytes__u64_at(record->bytes, offset);
 	if (record->time == NO_TIME)

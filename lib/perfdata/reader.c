@@ -113,7 +113,7 @@ int record_reader__fill(struct record_reader *reader)
 	ssize_t got = read(reader->pipe, window->data + window->end, WINDOW_SIZE - window->end);
 
 	if (got < 0)
-		return errno == EINTR || errno == EAGAIN ? 0 : -errno;
+		return errno == EINTR ? 0 : -errno;
 	window->end += got;
 	reader->at_end = !got;
 	/* The pipe's header is gone, but the type of a record is a small number. */

@@ -17,7 +17,7 @@ struct record {
 	u16 misc;
 	struct bytes bytes; /* all of it, header included */
 	u64 time; /* 0 if it has none */
-	s32 tid; /* of the task that caused it, for all but samples; -1 if not recorded */
+	s32 tid; /* of the task that caused it; -1 if not recorded */
 };
 
 #define RECORD_U32(record, kind, field) \

@@ -109,3 +109,30 @@ void record__write_trimmed(const struct record *record, const struct header *hea
 	write_word(out, layout.filled);
 	write_range(out, layout.after_stack, record->bytes.end);
 }
+
+bool record__write_unwound(const struct record *record, const struct header *header,
+			   const u64 *chain, u32 nr, struct outbuf *out)
+{
+	struct sample_layout layout;
+
+	if (!parse(&layout, record, header))
+		return false;
+
+	/* It gains the chain and its marker, and keeps a word each for registers and stack. */
+	u64 size = bytes__left(&record->bytes) - (layout.after_stack - layout.registers) +
+		   (nr + 3ULL) * 8;
+
+	if (size > UINT16_MAX)
+		return false;
+	write_header(out, record, size);
+	write_range(out, record__body(record).at, layout.chain);
+	write_word(out, (layout.after_chain - layout.chain) / 8 + nr);
+	write_range(out, layout.chain + 8, layout.after_chain);
+	write_word(out, PERF_CONTEXT_USER);
+	outbuf__write(out, chain, nr * sizeof(*chain));
+	write_range(out, layout.after_chain, layout.registers);
+	write_word(out, PERF_SAMPLE_REGS_ABI_NONE);
+	write_word(out, 0);
+	write_range(out, layout.after_stack, record->bytes.end);
+	return true;
+}

@@ -23,4 +23,11 @@
 void record__write_trimmed(const struct record *record, const struct header *header,
 			   struct outbuf *out);
 
+/*
+ * Appends a sample with @chain as the user's part of its call chain, and with no registers or
+ * stack. Returns false, and appends nothing, if it cannot be so written.
+ */
+bool record__write_unwound(const struct record *record, const struct header *header,
+			   const u64 *chain, u32 nr, struct outbuf *out);
+
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/heap.h"
 #include "base/worker.h"
+#include "perfdata/tick.h"
 
 /* With so many records that have not been taken, the reading of a file waits for perf. */
 #define MAX_AHEAD 65536
@@ -141,9 +142,11 @@ static int visit(struct pass *pass, struct record *record)
 	if (record->time > pass->latest)
 		pass->latest = record->time;
 	if (record->type == PERF_RECORD_SAMPLE) {
+		if (unlikely(is_tick(record->misc)))
+			return 0;
 		progress->nr_samples++;
 		progress->in_doubt |= pass->changed_after_sample;
-		return 0;
+		return pass->sideband->flags & SIDEBAND_ALL ? queue(pass, record) : 0;
 	}
 	if (record->type == PERF_RECORD_FINISHED_ROUND)
 		return end_round(pass, record);

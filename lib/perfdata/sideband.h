@@ -19,7 +19,7 @@
 
 /* Records that are left out unless asked for. */
 #define SIDEBAND_SWITCHES 1
-#define SIDEBAND_ALL 2 /* all but the samples */
+#define SIDEBAND_ALL 2 /* the samples too */
 
 struct sideband_record {
 	struct record record; /* owns its bytes */

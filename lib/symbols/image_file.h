@@ -42,4 +42,7 @@ int image_file__open(struct elf_file *file, const struct search_paths *paths,
 int image_file__open_debug(struct elf_file *file, const struct search_paths *paths,
 			   const struct image_ref *ref, const struct elf_file *code);
 
+/* Leaves @text as it is if the kernel does not tell. */
+void kernel__running_build_id(char text[BUILD_ID_TEXT_SIZE]);
+
 #endif

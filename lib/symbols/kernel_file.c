@@ -13,8 +13,7 @@ bool image_ref__is_core_kernel(const struct image_ref *ref)
 	       (ref->kernel_text || !strncmp(ref->path, "[kernel.kallsyms]", 17));
 }
 
-/* A recording from a pipe has no build ids, but the running kernel knows its own. */
-static void read_running_build_id(char text[BUILD_ID_TEXT_SIZE])
+void kernel__running_build_id(char text[BUILD_ID_TEXT_SIZE])
 {
 	int fd = open("/sys/kernel/notes", O_RDONLY | O_CLOEXEC);
 	char notes[4096];
@@ -50,7 +49,7 @@ static void try_vmlinux(struct search *search)
 		search__try(search, "%s", paths->vmlinux);
 	}
 	if (!*search->build_id && paths->same_machine)
-		read_running_build_id(search->build_id);
+		kernel__running_build_id(search->build_id);
 	search__try_cache(search, "elf");
 	if (*search->build_id) {
 		search__try(search, "vmlinux");

@@ -175,3 +175,39 @@ int symbolizer__name(struct symbolizer *symbolizer, struct profile *profile)
 	}
 	return err;
 }
+
+int symbolizer__renumber(struct symbolizer *symbolizer, const struct copier *copier)
+{
+	struct job_context *context = &symbolizer->context;
+	typeof(symbolizer->states) states = {};
+	job_list jobs = {};
+
+	/* Every location has its name, so no hint is needed again. */
+	context->hints.nr = 0;
+	string_pool__exit(&context->hinted_symbols);
+	if (string_pool__add(&context->hinted_symbols, "") < 0 ||
+	    array__resize(&jobs, copier->images.nr) ||
+	    array__resize(&states, copier->locations.nr)) {
+		array__exit(&jobs);
+		return -ENOMEM;
+	}
+	for (location_id old = 1; old < symbolizer->states.nr; old++)
+		states.at[copier->locations.at[old]] = symbolizer->states.at[old];
+	symbolizer->nr_prefetched = context->prefetched_size = 0;
+	for (image_id old = 0; old < symbolizer->jobs.nr; old++) {
+		struct image_job *job = symbolizer->jobs.at[old];
+
+		if (!job || !copier->images.at[old]) {
+			image_job__free(job);
+			continue;
+		}
+		jobs.at[copier->images.at[old]] = job;
+		symbolizer->nr_prefetched += job->prefetched;
+		context->prefetched_size += job->image.info.inflated.size;
+	}
+	array__exit(&symbolizer->jobs);
+	array__exit(&symbolizer->states);
+	symbolizer->jobs = jobs;
+	symbolizer->states = states;
+	return 0;
+}

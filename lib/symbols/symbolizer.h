@@ -8,6 +8,7 @@
 #define FLAME_SYMBOLS_SYMBOLIZER_H
 
 #include "elf/language.h"
+#include "profile/copier.h"
 #include "symbols/image_file.h"
 
 struct symbolizer;
@@ -58,6 +59,9 @@ int symbolizer__hint(struct symbolizer *symbolizer, location_id location, const 
  * and named by another call. Returns 0 or -ENOMEM.
  */
 int symbolizer__name(struct symbolizer *symbolizer, struct profile *profile);
+
+/* Straight after that: keeps what it has of the rows that were copied. Returns 0 or -ENOMEM. */
+int symbolizer__renumber(struct symbolizer *symbolizer, const struct copier *copier);
 
 /* Valid after symbolizer__name(). */
 enum image_state symbolizer__image_state(const struct symbolizer *symbolizer, image_id image);

@@ -2,6 +2,7 @@
 #include "command/draw.h"
 
 #include "command/interruption.h"
+#include "command/live.h"
 #include "command/mixture.h"
 #include "command/source.h"
 #include "common/message.h"
@@ -73,29 +74,47 @@ static int gather(struct source *first, const struct inputs *inputs, const struc
 	return status;
 }
 
-int draw(const struct inputs *inputs, const struct options *options,
-	 const struct delivery *delivery)
+int draw(const struct inputs *inputs, const struct options *options, struct series *series)
 {
 	struct profile profile CLEANUP(profile__exit) = {};
 	struct source first CLEANUP(source__close) = { .fd = -1 };
-	int status = source__open(&first, inputs->paths[0], options, &inputs->selection);
+	int status = 0;
 
+	if (inputs->live)
+		source__init_live(&first, inputs->live, options, &inputs->selection);
+	else
+		status = source__open(&first, inputs->paths[0], options, &inputs->selection);
 	if (status)
 		return status;
 	if (!first.is_recording && !first.start_size && inputs->nr == 1) {
 		message("no samples to draw: %s is empty", first.name);
 		return EXIT_FAILURE;
 	}
-	if (profile__init(&profile))
-		return out_of_memory();
+	if (!first.is_recording && options__are_periodic(options)) {
+		message("--every and --last need a recording, which %s is not. Did you mean --range?",
+			first.name);
+		return EXIT_FAILURE;
+	}
+	first.series = series;
 	if (!options->quiet)
 		progress__start();
 	interruption__catch();
-	status = gather(&first, inputs, options, &profile);
+	status = profile__init(&profile) ? out_of_memory() :
+					   gather(&first, inputs, options, &profile);
+	source__close(&first);
+	if (inputs->live)
+		live__wait(inputs->live);
 	interruption__release();
-	status = status ?: delivery__write(delivery, &profile, delivery__path(delivery));
+	if (!status && inputs->partial &&
+	    profile__set(&profile, &profile.facts, FACT_PARTIAL, inputs->partial) < 0)
+		status = out_of_memory();
+
+	int delivered = series__finish(series, status ? NULL : &profile, first.date);
+
+	status = status ?: delivered;
 	/* A recording that is drawn alone ends as it does in perf script. */
-	return first.perf_status && inputs->nr == 1 && !options->diff.baselines.nr ?
+	return first.perf_status && inputs->nr == 1 &&
+			       (inputs->live || !options->diff.baselines.nr) ?
 		       first.perf_status :
 		       status;
 }

@@ -13,7 +13,8 @@
 
 static const int caught[] = { SIGINT, SIGTERM, SIGALRM };
 static struct sigaction old_actions[ARRAY_SIZE(caught)];
-static volatile sig_atomic_t running, interrupted;
+static volatile sig_atomic_t running, interrupted, timed_out;
+static bool is_caught;
 
 static void note(int signal, siginfo_t *info, void *context UNUSED)
 {
@@ -22,6 +23,7 @@ static void note(int signal, siginfo_t *info, void *context UNUSED)
 	/* What the terminal sends reaches the child by itself. */
 	bool pass_on = signal == SIGALRM ? !interrupted : info->si_code != SI_KERNEL;
 
+	timed_out |= !interrupted && signal == SIGALRM && info->si_code == SI_KERNEL;
 	interrupted = 1;
 	if (running && pass_on)
 		kill(running, signal == SIGALRM ? SIGINT : signal);
@@ -40,6 +42,9 @@ void interruption__catch(void)
 {
 	struct sigaction action = { .sa_sigaction = note, .sa_flags = SA_SIGINFO };
 
+	if (is_caught)
+		return;
+	is_caught = true;
 	sigfillset(&action.sa_mask);
 	for (size_t i = 0; i < ARRAY_SIZE(caught); i++)
 		sigaction(caught[i], &action, &old_actions[i]);
@@ -68,11 +73,17 @@ bool interruption__happened(void)
 	return interrupted;
 }
 
+bool interruption__was_scheduled(void)
+{
+	return timed_out;
+}
+
 void interruption__release(void)
 {
 	prctl(PR_SET_PDEATHSIG, 0);
 	interruption__schedule(0);
 	for (size_t i = 0; i < ARRAY_SIZE(caught); i++)
 		sigaction(caught[i], &old_actions[i], NULL);
-	interrupted = 0;
+	interrupted = timed_out = 0;
+	is_caught = false;
 }

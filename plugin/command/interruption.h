@@ -18,6 +18,9 @@ void interruption__schedule(double seconds);
 
 bool interruption__happened(void);
 
+/* Whether it was the time that was scheduled that did it. */
+bool interruption__was_scheduled(void);
+
 /* Forgets what happened, cancels what was scheduled, and lets the signals end us again. */
 void interruption__release(void);
 

@@ -3,13 +3,15 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "command/child.h"
 #include "command/draw.h"
+#include "command/launcher.h"
 #include "command/record.h"
 #include "command/source.h"
 #include "common/about.h"
+#include "common/child.h"
 #include "common/destination.h"
 #include "common/message.h"
+#include "common/request.h"
 #include "common/streams.h"
 
 static int print_completions(const char *shell)
@@ -28,13 +30,17 @@ static void choose_output(struct options *options)
 {
 	const struct output_format *format = options->format ?: output_formats;
 	static char name[64];
+	bool needs_file = options->command.open || options->then || options->when_cpu;
 
-	if (options->output || (!options->command.open && !record__is_wanted(&options->command)))
+	if (options->output || (!needs_file && !record__is_wanted(&options->command)))
 		return;
-	snprintf(name, sizeof(name), "flamegraph%.*s", (int)strcspn(format->extensions, " "),
-		 format->extensions);
-	if (format->default_file || options->command.open || !isatty(STDOUT_FILENO))
-		options->output = format->default_file ?: name;
+	/* Each episode gets a file. */
+	snprintf(name, sizeof(name), "flamegraph%s%.*s", options->when_cpu ? "-%Y%m%d-%H%M%S" : "",
+		 (int)strcspn(format->extensions, " "), format->extensions);
+	if (format->default_file && !options->when_cpu)
+		options->output = format->default_file;
+	else if (needs_file || !isatty(STDOUT_FILENO))
+		options->output = name;
 }
 
 /* The last step of parsing: nothing changes @options after it. */
@@ -46,8 +52,12 @@ static int complete(struct options *options, struct error *error)
 	if (err)
 		return err;
 	choose_output(options);
-	if (command->open && destination__is_stdout(options->output))
-		return error__set(error, -EINVAL, "--open needs a file, not standard output");
+	if ((command->open || options->then) && destination__is_stdout(options->output))
+		return error__set(error, -EINVAL, "--%s needs a file, not standard output",
+				  command->open ? "open" : "then");
+	if (options__are_periodic(options) && command->inputs.nr > 1)
+		return error__set(error, -EINVAL,
+				  "--every and --last take one recording, not several");
 	if (!record__is_wanted(command) && !command->inputs.nr &&
 	    array__push(&command->inputs, source__default()) < 0)
 		return -ENOMEM;
@@ -74,32 +84,29 @@ static void open_result(const struct options *options, const char *path)
 static int run(const struct options *options, struct runtime *runtime, struct delivery *delivery)
 {
 	const struct command_options *command = &options->command;
-	struct inputs inputs = { command->inputs.at, command->inputs.nr, command->selection };
+	struct inputs inputs = { command->inputs.at, command->inputs.nr,
+				 .selection = command->selection };
 	int program_status = 0, status = draw__read_baselines(options, delivery);
-	char recording[PATH_MAX];
-	const char *path = recording;
+	struct series series;
 
 	if (status)
 		return status;
-	if (record__is_wanted(command)) {
-		if (!record__run(options, runtime, recording, &program_status))
-			return program_status;
-		runtime__ask(runtime, 0);
-		inputs.paths = &path;
-		inputs.nr = 1;
-		/* As a filter, these would drop the children of the processes. */
-		if (!command->all_cpus)
-			inputs.selection.pids = NULL;
-	}
-	status = draw(&inputs, options, delivery);
-	runtime__tidy(runtime, recording);
-	if ((!status || status == STATUS_GREW) && options->command.open)
+	series__init(&series, options, delivery);
+	request__listen(options);
+	if (record__is_wanted(command))
+		program_status = record__run(options, runtime, &series, &status);
+	else
+		status = draw(&inputs, options, &series);
+	if (series.nr_written && command->open)
 		open_result(options, delivery__path(delivery));
 	return program_status ?: status;
 }
 
 int main(int argc, char **argv)
 {
+	if (argc > 1 && !strncmp(argv[1], LAUNCH_OPTION, strlen(LAUNCH_OPTION)))
+		return launcher__main(argv + 1);
+
 	struct options options CLEANUP(options__exit) = {};
 	struct error error = {};
 	int err = options__parse(&options, OPTIONS_COMMAND, argc - 1, argv + 1, &error);

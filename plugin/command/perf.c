@@ -91,36 +91,7 @@ void perf__begin(struct child *child, const struct options *options, const char 
 	child__add(child, perf__name());
 }
 
-static void add_value(struct child *child, const char *option, const char *value)
+const char *perf__filter(void)
 {
-	if (value)
-		child__add(child, option, value);
-}
-
-int perf__start_script(struct child *child, const struct options *options,
-		       const struct selection *selection, const char *path, int stdin_fd,
-		       int profile_fd)
-{
-	const struct command_options *command = &options->command;
-	struct outbuf dlargs CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
-
-	if (!perf__check())
-		return STATUS_NOT_FOUND;
-	perf__begin(child, options, NULL, 0);
-	child__add(child, "script", "-i", path, command->root || command->force ? "--force" : NULL);
-	add_value(child, "--symfs", command->symfs);
-	add_value(child, "--vmlinux", command->vmlinux);
-	add_value(child, "--kallsyms", command->kallsyms);
-	add_value(child, "--time", selection->time);
-	add_value(child, "--cpu", selection->cpus);
-	add_value(child, "--pid", selection->pids);
-	add_value(child, "--tid", selection->tids);
-	add_value(child, "--comms", selection->comms);
-	child__add(child, "--dlfilter", filter, "--dlarg=--profile-only",
-		   options->quiet ? "--dlarg=--quiet" : NULL);
-	options__put_dlargs(options, &dlargs);
-	child->out_of_memory |= dlargs.error != 0;
-	for (size_t at = 0; !dlargs.error && at < dlargs.length; at += strlen(dlargs.data + at) + 1)
-		child__add(child, dlargs.data + at);
-	return child__start(child, stdin_fd, profile_fd);
+	return filter;
 }

@@ -3,7 +3,7 @@
 #ifndef FLAME_COMMAND_PERF_H
 #define FLAME_COMMAND_PERF_H
 
-#include "command/child.h"
+#include "common/child.h"
 #include "options.h"
 
 /* Whether both are there. Asked before a recording, so that none is made in vain. */
@@ -16,12 +16,7 @@ bool perf__is_privileged(const struct options *options);
 void perf__begin(struct child *child, const struct options *options, const char *const *variables,
 		 size_t nr);
 
-/*
- * Starts perf script with flame.so on @path, with @stdin_fd if that is not -1. It writes the
- * bare profile to @profile_fd. Returns 0 or an exit status.
- */
-int perf__start_script(struct child *child, const struct options *options,
-		       const struct selection *selection, const char *path, int stdin_fd,
-		       int profile_fd);
+/* The path of flame.so, after perf__check(). */
+const char *perf__filter(void);
 
 #endif

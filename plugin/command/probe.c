@@ -69,7 +69,7 @@ struct probe probe__sampling(void)
 	return probe;
 }
 
-u32 probe__buffer_size(void)
+u32 probe__buffer_size(bool privileged)
 {
 	long cpus = sysconf(_SC_NPROCESSORS_ONLN),
 	     pages_per_mib = (1 << 20) / sysconf(_SC_PAGESIZE);
@@ -81,7 +81,7 @@ u32 probe__buffer_size(void)
 		while (all < 2 * cpus * size)
 			all *= 2;
 		if (all <= LARGEST_TRIAL_MIB &&
-		    !try_event(false, false, (int)(all * pages_per_mib)))
+		    (privileged || !try_event(false, false, (int)(all * pages_per_mib))))
 			return size;
 	}
 	return 0;

@@ -13,8 +13,11 @@ struct probe {
 
 struct probe probe__sampling(void);
 
-/* A size for each CPU's buffer, in MiB, that may be locked; 0 if none above perf's default. */
-u32 probe__buffer_size(void);
+/*
+ * A size for each CPU's buffer, in MiB, that may be locked; 0 if none above perf's default. A
+ * perf that is @privileged may lock any.
+ */
+u32 probe__buffer_size(bool privileged);
 
 /*
  * Whether @path is a Go program whose stacks only frame pointers can follow, as those that call

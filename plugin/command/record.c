@@ -6,9 +6,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "command/draw.h"
 #include "command/interruption.h"
+#include "command/live.h"
 #include "command/perf.h"
-#include "command/recorder.h"
+#include "command/pipeable.h"
 #include "common/message.h"
 
 /* The highest kernel.perf_event_paranoid that allows each. */
@@ -28,6 +30,7 @@ int record__check(const struct command_options *command, struct error *error)
 			     command->frequency	     ? "-F" :
 			     command->call_graph     ? "--call-graph" :
 			     command->runtime	     ? "--runtime" :
+			     command->no_file	     ? "--no-file" :
 			     command->compression    ? "-z" :
 			     command->perf_arguments ? "--cmd" :
 			     command->events.nr	     ? "-e" :
@@ -101,37 +104,80 @@ static bool is_fresh(const char *path, const struct stat *before)
 		now.st_ctim.tv_nsec != before->st_ctim.tv_nsec);
 }
 
-static bool run(struct recorder *recorder, int *status)
+static int recorded_nothing(const struct recorder *recorder)
 {
-	const struct options *options = recorder->options;
-	const struct command_options *command = &options->command;
+	advise(recorder);
+	message("perf recorded nothing");
+	return recorder->status ?: EXIT_FAILURE;
+}
+
+/* With --switch-output perf writes files under other names, which the user can then name. */
+static bool switches_output(const struct recorder *recorder)
+{
+	const char *words = recorder->options->command.perf_arguments;
+
+	return words && (strstr(words, "--switch-output") || strstr(words, "--timestamp-filename"));
+}
+
+static struct inputs inputs_of(const struct recorder *recorder, struct live *live)
+{
+	const struct command_options *command = &recorder->options->command;
+	struct inputs inputs = { &recorder->path, 1, command->selection, .live = live };
+
+	/* As a filter, these would drop the children of the processes. */
+	if (!command->all_cpus)
+		inputs.selection.pids = NULL;
+	return inputs;
+}
+
+static int program_status(const struct recorder *recorder)
+{
+	return recorder->options->command.ignore_status ? 0 : recorder->status;
+}
+
+static int record_to_file(struct recorder *recorder, struct series *series, int *draw_status)
+{
+	struct inputs inputs = inputs_of(recorder, NULL);
 	struct stat before = {};
 
 	stat(recorder->path, &before);
-	if (!command->program && !command->duration && !options->quiet && isatty(STDERR_FILENO))
-		message("recording; Ctrl-C stops and draws");
-	interruption__catch();
-	*status = child__start(&recorder->child, -1, -1);
-	if (!*status) {
-		interruption__schedule(command->program ? command->duration : 0);
-		*status = child__wait(&recorder->child);
-	}
-
-	/* perf ends by the signal that ended its program, which may be our sleep. */
-	bool as_planned = interruption__happened() ||
-			  (!command->program && (*status == STATUS_SIGNAL + SIGTERM ||
-						 *status == STATUS_SIGNAL + SIGINT));
-
+	if (recorder__start(recorder, -1))
+		recorder__wait(recorder);
 	interruption__release();
-	if (!is_fresh(recorder->path, &before)) {
-		advise(recorder);
-		message("perf recorded nothing");
-		*status = *status ?: EXIT_FAILURE;
-		return false;
+	if (!is_fresh(recorder->path, &before) && !recorder->status && switches_output(recorder)) {
+		message("perf has written its recording in several files. To draw them: perf flame %s.[0-9]*",
+			recorder->path);
+		return EXIT_FAILURE;
 	}
-	if (as_planned || command->ignore_status)
-		*status = 0;
-	return true;
+	if (!is_fresh(recorder->path, &before))
+		return recorded_nothing(recorder);
+	runtime__ask(recorder->runtime, 0);
+	*draw_status = draw(&inputs, recorder->options, series);
+	runtime__tidy(recorder->runtime, recorder->path);
+	return program_status(recorder);
+}
+
+static int record_to_pipe(struct live *live, struct series *series, int *draw_status)
+{
+	struct recorder *recorder = live->recorder;
+	struct inputs inputs = inputs_of(recorder, live);
+	bool is_kept = options__keep_file(recorder->options);
+	struct stat before = {};
+
+	stat(recorder->path, &before);
+	if (!live__start(live)) {
+		interruption__release();
+		return recorded_nothing(recorder);
+	}
+	*draw_status = draw(&inputs, recorder->options, series);
+	/* What perf script had folded when it was killed is in the file too. */
+	if (is_killed(*draw_status) && is_kept && is_fresh(recorder->path, &before)) {
+		inputs.live = NULL;
+		inputs.partial = "perf script was killed";
+		draw(&inputs, recorder->options, series);
+	}
+	runtime__tidy(recorder->runtime, is_kept ? recorder->path : NULL);
+	return program_status(recorder);
 }
 
 /* Whether recording can go ahead, as far as we can tell. */
@@ -155,22 +201,39 @@ static bool is_possible(const struct recorder *recorder)
 	return true;
 }
 
-bool record__run(const struct options *options, const struct runtime *runtime, char path[PATH_MAX],
-		 int *status)
+int record__run(const struct options *options, struct runtime *runtime, struct series *series,
+		int *draw_status)
 {
+	const struct command_options *command = &options->command;
 	struct recorder recorder = { .options = options, .runtime = runtime };
+	int status = perf__check() ? find_target(&recorder) : STATUS_NOT_FOUND;
 
-	*status = perf__check() ? find_target(&recorder) : STATUS_NOT_FOUND;
-	if (*status)
-		return false;
+	if (status)
+		return status;
+
+	const char *obstacle = pipeable__obstacle(options);
+	struct live live CLEANUP(live__exit);
+	int err = live__init(&live, &recorder);
+
+	obstacle = obstacle ?: err ? strerror(-err) : NULL;
+	if (obstacle && !options__keep_file(options)) {
+		message("cannot record without a file: %s", obstacle);
+		return EXIT_FAILURE;
+	}
+	if (obstacle && command->verbose)
+		message("recording to a file first: %s", obstacle);
 	recorder.probe = probe__sampling();
 	recorder.privileged = perf__is_privileged(options);
-	recorder__build(&recorder);
-	*status = EXIT_FAILURE;
-
-	bool recorded = is_possible(&recorder) && run(&recorder, status);
-
-	snprintf(path, PATH_MAX, "%s", recorder.path);
+	recorder__build(&recorder, obstacle ? NULL : live.control.option,
+			obstacle ? NULL : &live.launcher);
+	status = EXIT_FAILURE;
+	if (is_possible(&recorder)) {
+		if (!command->program && !command->duration && !options->quiet &&
+		    isatty(STDERR_FILENO))
+			message("recording; Ctrl-C stops and draws");
+		status = obstacle ? record_to_file(&recorder, series, draw_status) :
+				    record_to_pipe(&live, series, draw_status);
+	}
 	child__exit(&recorder.child);
-	return recorded;
+	return status;
 }

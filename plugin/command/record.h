@@ -6,18 +6,16 @@
 #include <limits.h>
 
 #include "command/runtime.h"
-#include "options.h"
+#include "common/series.h"
 
 bool record__is_wanted(const struct command_options *command);
 
 /* Refuses options that make sense only with, or only without, a recording. */
 int record__check(const struct command_options *command, struct error *error);
 
-/*
- * Returns whether a recording was made, and its name in @path. *@status is the
- * program's, or what to exit with if there is none.
- */
-bool record__run(const struct options *options, const struct runtime *runtime, char path[PATH_MAX],
-		 int *status);
+/* Records, and draws what comes of it. Returns the status of the program, or of a failure to
+ * record. */
+int record__run(const struct options *options, struct runtime *runtime, struct series *series,
+		int *draw_status);
 
 #endif

@@ -1,13 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "command/recorder.h"
 
+#include <sched.h>
 #include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include "command/interruption.h"
 #include "command/perf.h"
+#include "common/message.h"
 #include "fold/sched/family.h"
 
 /* Just off a round rate, so as not to sample in step with a timer. */
-#define DEFAULT_FREQUENCY "997"
+#define DEFAULT_FREQUENCY 997
+#define DEFAULT_FREQUENCY_TEXT "997"
+/* So many busy CPUs send as many copies of stacks at that rate as a pipe can carry. */
+#define MAX_PIPED_CPUS 32
 #define DWARF_STACKS "dwarf,32768"
 #define SWITCHES "context-switches/period=1"
 
@@ -72,12 +80,27 @@ static void add_wakers(struct recorder *recorder)
 	child__add(&recorder->child, "-e", switches, "--switch-events", "-e", "sched:sched_waking");
 }
 
+static void add_frequency(struct recorder *recorder, bool pipes_stacks)
+{
+	cpu_set_t cpus;
+	int nr = pipes_stacks && !sched_getaffinity(0, sizeof(cpus), &cpus) ? CPU_COUNT(&cpus) : 1;
+	int rate = nr > MAX_PIPED_CPUS ? (DEFAULT_FREQUENCY * MAX_PIPED_CPUS / nr) | 1 :
+					 DEFAULT_FREQUENCY;
+
+	if (rate != DEFAULT_FREQUENCY && !recorder->options->quiet)
+		message("sampling at %d Hz, so as to keep up with %d CPUs. -F chooses another rate",
+			rate, nr);
+	snprintf(recorder->frequency, sizeof(recorder->frequency), "%d", rate);
+	child__add(&recorder->child, "-F", recorder->frequency);
+}
+
 /* What the user has left open. */
-static void add_defaults(struct recorder *recorder)
+static void add_defaults(struct recorder *recorder, bool is_piped)
 {
 	const struct options *options = recorder->options;
 	const struct command_options *command = &options->command;
 	const char *call_graph = command->call_graph ?: default_call_graph(recorder);
+	bool copies_stacks = !strncmp(call_graph, "dwarf", 5);
 	struct child *child = &recorder->child;
 
 	child__add(child, "record", "--call-graph", call_graph, "--sample-cpu");
@@ -86,16 +109,14 @@ static void add_defaults(struct recorder *recorder)
 		add_events(recorder, &options->view.event, 1);
 	} else if (has_own_rates(options)) {
 		snprintf(recorder->clock, sizeof(recorder->clock), "cpu-clock/freq=%s/",
-			 command->frequency ?: DEFAULT_FREQUENCY);
+			 command->frequency ?: DEFAULT_FREQUENCY_TEXT);
 		if (options->wall)
 			child__add(child, "-e", recorder->clock);
 	} else if (!command->events.nr && (options->wall || !options->off_cpu)) {
 		add_events(recorder, (const char *[]){ default_event(recorder) }, 1);
 		if (!command->frequency)
-			child__add(child, "-F", DEFAULT_FREQUENCY);
+			add_frequency(recorder, is_piped && copies_stacks);
 	}
-	if (recorder->runtime->wants_monotonic_clock)
-		child__add(child, "-k", "mono");
 	if (options->wakers)
 		add_wakers(recorder);
 	else if (waits_count(options))
@@ -107,7 +128,7 @@ static void add_defaults(struct recorder *recorder)
 		child__add(child, "--no-bpf-event");
 
 	/* perf's default buffer holds only a few milliseconds of stack copies. */
-	u32 size = strncmp(call_graph, "dwarf", 5) ? 0 : probe__buffer_size();
+	u32 size = copies_stacks ? probe__buffer_size(recorder->privileged) : 0;
 
 	snprintf(recorder->buffer_size, sizeof(recorder->buffer_size), "%uM", size);
 	if (size)
@@ -140,7 +161,7 @@ static const char *add_perf_arguments(struct recorder *recorder)
 	return path;
 }
 
-static void add_target(struct recorder *recorder)
+static void add_target(struct recorder *recorder, const struct launcher *launcher)
 {
 	const struct command_options *command = &recorder->options->command;
 	struct child *child = &recorder->child;
@@ -151,6 +172,8 @@ static void add_target(struct recorder *recorder)
 		child__add(child, "-p", command->selection.pids);
 	if (command->program) {
 		child__add(child, "--");
+		if (launcher && launcher->socket >= 0)
+			child__add(child, launcher->self, launcher->option);
 		child__add_words(child, recorder->runtime->program.at,
 				 recorder->runtime->program.nr);
 	} else if (command->duration) {
@@ -161,7 +184,8 @@ static void add_target(struct recorder *recorder)
 	}
 }
 
-void recorder__build(struct recorder *recorder)
+void recorder__build(struct recorder *recorder, const char *control,
+		     const struct launcher *launcher)
 {
 	const struct options *options = recorder->options;
 	const struct command_options *command = &options->command;
@@ -172,7 +196,11 @@ void recorder__build(struct recorder *recorder)
 	if (command->perf_arguments)
 		recorder->path = add_perf_arguments(recorder);
 	else
-		add_defaults(recorder);
+		add_defaults(recorder, control);
+	/* Our ticks tell time by that clock, and so does a jitdump. */
+	if (options__are_periodic(options) ||
+	    (recorder->runtime->wants_monotonic_clock && !command->perf_arguments))
+		child__add(child, "-k", "mono");
 	add_events(recorder, command->events.at, command->events.nr);
 	if (command->frequency && !has_own_rates(options))
 		child__add(child, "-F", command->frequency);
@@ -188,7 +216,44 @@ void recorder__build(struct recorder *recorder)
 		child__add(child, "-q");
 	if (!recorder->path) {
 		recorder->path = DEFAULT_RECORDING;
-		child__add(child, "-o", recorder->path);
+		child__add(child, "-o", control ? "-" : recorder->path);
 	}
-	add_target(recorder);
+	if (control)
+		child__add(child, "--control", control);
+	add_target(recorder, launcher);
+}
+
+bool recorder__start(struct recorder *recorder, int stdout_fd)
+{
+	const struct command_options *command = &recorder->options->command;
+
+	interruption__catch();
+	recorder->status = child__start(&recorder->child, -1, stdout_fd);
+	if (recorder->status)
+		return false;
+	interruption__forward(recorder->child.pid);
+	guard__init(&recorder->guard, recorder->child.pid);
+	interruption__schedule(command->program ? command->duration : 0);
+	return true;
+}
+
+void recorder__wait(struct recorder *recorder)
+{
+	const struct options *options = recorder->options;
+
+	/* Until it is reaped, its id is no other process's. */
+	TEMP_FAILURE_RETRY(waitid(P_PID, recorder->child.pid, &(siginfo_t){}, WEXITED | WNOWAIT));
+	interruption__forward(0);
+	guard__exit(&recorder->guard);
+	recorder->status = child__wait(&recorder->child);
+
+	/* perf ends by the signal that ended its program, which may be our sleep. */
+	bool was_stopped = recorder->status == STATUS_SIGNAL + SIGTERM ||
+			   recorder->status == STATUS_SIGNAL + SIGINT;
+
+	if (interruption__was_scheduled() && !options->quiet)
+		message("-d has ended the program after %g s, so this is not its whole run",
+			options->command.duration);
+	if (interruption__happened() || (was_stopped && !options->command.program))
+		recorder->status = 0;
 }

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "base/outbuf.h"
-#include "command/child.h"
 #include "command/probe.h"
+#include "common/child.h"
 #include "common/message.h"
 #include "elf/elf_file.h"
 

@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "base/proc.h"
-#include "command/child.h"
 #include "command/runtime.h"
+#include "common/child.h"
 #include "common/message.h"
 
 #define JCMD_SECONDS 10

@@ -10,17 +10,15 @@
 #include <unistd.h>
 
 #include "command/interruption.h"
-#include "command/perf.h"
+#include "command/live.h"
 #include "command/recorder.h"
-#include "command/relay.h"
+#include "command/script.h"
 #include "command/selection.h"
 #include "common/message.h"
 #include "common/progress.h"
-#include "embed/embed.h"
 #include "input/input.h"
 
 #define SOCKET_PATIENCE_MS 1000
-#define READ_SIZE 65536
 
 const char *source__default(void)
 {
@@ -103,107 +101,26 @@ int source__open(struct source *source, const char *path, const struct options *
 	return source->is_recording ? 0 : refuse(source, errno);
 }
 
+void source__init_live(struct source *source, const struct live *live,
+		       const struct options *options, const struct selection *selection)
+{
+	*source = (struct source){
+		.options = options,
+		.selection = selection,
+		.path = "-",
+		.name = "the recording",
+		.fd = live->records,
+		.inflated_fd = -1,
+		.is_recording = true,
+		.live = live,
+	};
+}
+
 void source__close(struct source *source)
 {
 	if (source->fd >= 0)
 		close(source->fd);
 	source->fd = -1;
-}
-
-/* After its magic, the header has its own size, in either byte order. */
-static bool has_pipe_format(const struct source *source)
-{
-	u64 size;
-
-	memcpy(&size, source->start + INPUT_MAGIC_SIZE, sizeof(size));
-	return size == sizeof(source->start) || __builtin_bswap64(size) == sizeof(source->start);
-}
-
-static int start_perf(struct source *source, struct child *child, int profile_fd)
-{
-	const char *path = source->path;
-	struct stat status = {};
-	int fd = source->inflated_fd;
-
-	source->inflated_fd = -1;
-	if (fd >= 0) {
-		path = "/dev/stdin";
-	} else if (source->fd >= 0 && !fstat(source->fd, &status) && !S_ISDIR(status.st_mode) &&
-		   !S_ISREG(status.st_mode)) {
-		bool live = has_pipe_format(source);
-
-		path = live ? "-" : "/dev/stdin";
-		fd = live ? relay__pipe(source->start, source->start_size, source->fd) :
-			    relay__file(source->start, source->start_size, source->fd);
-		if (fd < 0) {
-			message("cannot pass %s on to perf: %s", source->name, strerror(-fd));
-			return EXIT_FAILURE;
-		}
-	} else if (!strcmp(path, "-")) {
-		path = "/dev/stdin";
-	}
-
-	int result =
-		perf__start_script(child, source->options, source->selection, path, fd, profile_fd);
-
-	if (fd >= 0)
-		close(fd);
-	return result;
-}
-
-static int wait_for_perf(struct child *child)
-{
-	int status = child__wait(child), signal = status - STATUS_SIGNAL;
-
-	/* Other failures have spoken for themselves. Higher statuses are perf's -errno. */
-	if (signal > 0 && signal < 32)
-		message("perf script was ended by a signal: %s", strsignal(signal));
-	return status;
-}
-
-/* Reads what flame.so hands over. That is nothing if it or perf has failed. */
-static int receive(int fd, struct profile *profile, struct error *error)
-{
-	struct outbuf packed CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
-
-	for (ssize_t size = 1; size; packed.length += size) {
-		char *room = outbuf__reserve(&packed, READ_SIZE);
-
-		if (!room)
-			return -ENOMEM;
-		size = TEMP_FAILURE_RETRY(read(fd, room, READ_SIZE));
-		if (size < 0)
-			return -errno;
-	}
-	return packed.length ? embed__unpack((u8 *)packed.data, packed.length, profile, error) : 0;
-}
-
-static int read_recording(struct source *source, struct profile *profile)
-{
-	struct child child CLEANUP(child__exit) = {};
-	struct error error = {};
-	int ends[2];
-
-	if (pipe2(ends, O_CLOEXEC))
-		return refuse(source, errno);
-
-	int status = start_perf(source, &child, ends[1]);
-
-	close(ends[1]);
-
-	int err = status ? 0 : receive(ends[0], profile, &error);
-
-	close(ends[0]);
-	if (status)
-		return status;
-	status = source->perf_status = wait_for_perf(&child);
-	if (!err && (!status || profile__get(profile, &profile->facts, FACT_PARTIAL)))
-		return 0;
-	if (err)
-		message("%s", error__message(&error, err));
-	else if (status != EXIT_FAILURE) /* that is flame.so's, which has given the cause */
-		message("perf could not read %s", source->name);
-	return status ?: EXIT_FAILURE;
 }
 
 static bool go_on(const struct input *input, u64 bytes)
@@ -267,7 +184,7 @@ int source__read(struct source *source, struct profile *profile)
 	int err = source->is_recording ? 0 : read_text(source, profile, &error);
 
 	if (source->is_recording || source->inflated_fd >= 0)
-		return read_recording(source, profile);
+		return script__read(source, profile);
 	if (err)
 		message("%s", error__message(&error, err));
 	return err ? EXIT_FAILURE : 0;

@@ -3,7 +3,9 @@
 #ifndef FLAME_COMMAND_SOURCE_H
 #define FLAME_COMMAND_SOURCE_H
 
-#include "options.h"
+#include "common/series.h"
+
+struct live;
 
 struct source {
 	const struct options *options;
@@ -15,6 +17,10 @@ struct source {
 	bool is_recording;
 	char start[16]; /* read to tell the kind; the size of a perf pipe's header */
 	size_t start_size;
+	const struct live *live; /* of which it is the records, or NULL */
+	struct series *
+		series; /* takes the results before the last; NULL for a baseline, which has none */
+	u64 date; /* after source__read(): for which the last result is named, or 0 */
 	int perf_status; /* after source__read(), which takes a part of a damaged recording */
 };
 
@@ -24,6 +30,8 @@ const char *source__default(void);
 /* source__close() follows either way. */
 int source__open(struct source *source, const char *path, const struct options *options,
 		 const struct selection *selection);
+void source__init_live(struct source *source, const struct live *live,
+		       const struct options *options, const struct selection *selection);
 void source__close(struct source *source);
 
 /* Fills @profile, which is fresh from profile__init(). */

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "common/annotation.h"
+#include "common/clock.h"
 #include "common/destination.h"
 #include "common/message.h"
 #include "common/program.h"
@@ -13,7 +14,6 @@
 #include "common/shape.h"
 #include "common/slips.h"
 #include "common/writing.h"
-#include "embed/embed.h"
 #include "input/input.h"
 #include "output/notice.h"
 #include "output/text/verdict.h"
@@ -26,11 +26,14 @@ struct delivery {
 	int stdout_fd;
 	struct profile baseline; /* all of them together */
 	u32 nr_baselines;
+	char dated_path[PATH_MAX];
+	struct string_pool told; /* the remedies of the notices of earlier results */
+	bool was_empty;
 };
 
 /* One call of delivery__write(). */
 struct result {
-	const struct delivery *delivery;
+	struct delivery *delivery;
 	struct profile *profile;
 	struct opening_view opening;
 	struct destination destination;
@@ -69,6 +72,18 @@ static int read_baseline(struct delivery *delivery, const char *path, struct err
 	return err ?: delivery__add_baseline(delivery, &run, error);
 }
 
+/* A @date of 0 is now. */
+static void set_date(struct delivery *delivery, u64 date)
+{
+	const struct options *options = delivery->options;
+	time_t time = (time_t)((date ?: clock__now(CLOCK_REALTIME)) / SECOND);
+
+	if (options__are_periodic(options) && !destination__is_stdout(options->output) &&
+	    strftime(delivery->dated_path, PATH_MAX, options->output,
+		     localtime_r(&time, &(struct tm){})))
+		delivery->path = delivery->dated_path;
+}
+
 static int delivery__init(struct delivery *delivery, const struct options *options, int stdout_fd,
 			  struct error *error)
 {
@@ -82,7 +97,11 @@ static int delivery__init(struct delivery *delivery, const struct options *optio
 	if (!path && format->default_file && isatty(stdout_fd)) {
 		delivery->path = format->default_file;
 		delivery->replaces_terminal = true;
+	} else if (!options->output && options__are_periodic(options)) {
+		delivery->path =
+			format->default_file; /* several such files in a row are of no use */
 	}
+	set_date(delivery, 0);
 
 	int err = profile__init(&delivery->baseline) ?:
 			  destination__init(&trial, delivery->path, stdout_fd, error);
@@ -106,7 +125,7 @@ struct delivery *delivery__new(const struct options *options, int stdout_fd)
 		delivery__free(delivery);
 		return NULL;
 	}
-	if (!options->quiet && !options->profile_only)
+	if (!options->quiet)
 		slips__warn(options, delivery->format, delivery->path);
 	return delivery;
 }
@@ -123,13 +142,20 @@ const char *delivery__path(const struct delivery *delivery)
 	return delivery->path;
 }
 
-static void print_notices(const struct delivery *delivery, const struct profile *profile)
+/* What holds of every result is said once. Losses are news each time. */
+static void print_notices(struct delivery *delivery, const struct profile *profile)
 {
+	int nr_told = (int)delivery->told.nr;
+
 	if (delivery->options->quiet)
 		return;
 	array__for_each(notice, &profile->notices) {
 		struct outbuf text CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+		int id = string_pool__add(&delivery->told, profile__text(profile, notice->remedy));
 
+		if (id >= 0 && id < nr_told &&
+		    strcmp(profile__text(profile, notice->kind), "lost") != 0)
+			continue;
 		notice__put(notice, profile, &text);
 		message("%s", outbuf__string(&text) ?: profile__text(profile, notice->cause));
 	}
@@ -154,25 +180,6 @@ static int write_result(struct result *result, struct error *error)
 
 	return writing__run(format, job, &result->destination,
 			    profile__get(profile, &profile->facts, FACT_PARTIAL), is_paged, error);
-}
-
-static int write_bare(const struct output_job *job, struct outbuf *out, struct error *error UNUSED)
-{
-	struct outbuf packed CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
-	int err = embed__pack(job->profile, &packed);
-
-	packed.fd = out->fd;
-	return err ?: outbuf__flush(&packed);
-}
-
-/* perf-flame does the rest, and the talking, once it has all its inputs. */
-static int hand_over(struct result *result, struct error *error)
-{
-	static const struct output_format bare = { .write = write_bare };
-
-	return timeline__sort(&result->profile->timeline) ?:
-		       writing__run(&bare, (struct output_job){ .profile = result->profile },
-				    &result->destination, false, false, error);
 }
 
 static void print_summary(const struct result *result)
@@ -205,12 +212,11 @@ static void print_summary(const struct result *result)
 
 static int deliver(struct result *result, struct error *error)
 {
-	const struct delivery *delivery = result->delivery;
+	struct delivery *delivery = result->delivery;
 	struct profile *profile = result->profile;
 
-	if (delivery->options->profile_only)
-		return hand_over(result, error);
-	progress__show("writing");
+	if (!options__are_periodic(delivery->options))
+		progress__show("writing");
 
 	int err = shape(profile, delivery->options, delivery->format, &delivery->baseline,
 			&result->opening, error);
@@ -256,20 +262,27 @@ static void result__exit(struct result *result)
 	opening_view__exit(&result->opening);
 }
 
-int delivery__write(const struct delivery *delivery, struct profile *profile, const char *path)
+int delivery__write(struct delivery *delivery, struct profile *profile, u64 date, bool may_be_empty)
 {
 	struct result result CLEANUP(result__exit) = { .delivery = delivery, .profile = profile };
 	struct destination *destination = &result.destination;
 	struct error error = {};
-	int err = destination__init(destination, path, delivery->stdout_fd, &error) ?:
+
+	set_date(delivery, date);
+
+	int err = destination__init(destination, delivery->path, delivery->stdout_fd, &error) ?:
 			  deliver(&result, &error);
 	const char *partial = profile__get(profile, &profile->facts, FACT_PARTIAL);
+	bool is_empty = err == -ENODATA && may_be_empty && !partial;
 
 	progress__clear();
+	if (is_empty && !delivery->was_empty && !delivery->options->quiet)
+		message("nothing is written while there is nothing to draw");
+	delivery->was_empty = is_empty;
+	if (is_empty)
+		return DELIVERY_EMPTY;
 	if (err)
 		message("%s", error__message(&error, err));
-	else if (delivery->options->profile_only)
-		return EXIT_SUCCESS;
 	else if (partial && destination->is_file)
 		message("the result is partial, so it went to %s: %s", destination->target,
 			partial);
@@ -282,7 +295,9 @@ int delivery__write(const struct delivery *delivery, struct profile *profile, co
 
 void delivery__free(struct delivery *delivery)
 {
-	if (delivery)
-		profile__exit(&delivery->baseline);
+	if (!delivery)
+		return;
+	profile__exit(&delivery->baseline);
+	string_pool__exit(&delivery->told);
 	free(delivery);
 }

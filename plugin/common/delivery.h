@@ -27,15 +27,19 @@ bool delivery__needs_terminal(const struct options *options);
  */
 int delivery__add_baseline(struct delivery *delivery, struct profile *run, struct error *error);
 
-/* Where the options send the result, or NULL for standard output. */
+/* Where the last result went, or the first is to go. NULL for standard output. */
 const char *delivery__path(const struct delivery *delivery);
 
+#define DELIVERY_EMPTY (-1)
+
 /*
- * Writes @profile, which it may change, to @path, or to standard output if that is NULL.
- * With FACT_PARTIAL set it says so and writes a partial result. Returns the exit status.
- * It may be called again, by one thread at a time.
+ * Writes @profile, which it may change; with --every or --last, under the name for @date, in
+ * nanoseconds since 1970. With FACT_PARTIAL set it says so and writes a partial result. Returns
+ * the exit status or, if it @may_be_empty and has nothing to draw, DELIVERY_EMPTY. It may be
+ * called again, by one thread at a time.
  */
-int delivery__write(const struct delivery *delivery, struct profile *profile, const char *path);
+int delivery__write(struct delivery *delivery, struct profile *profile, u64 date,
+		    bool may_be_empty);
 
 void delivery__free(struct delivery *delivery);
 

@@ -3,24 +3,21 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/text.h"
+#include "common/clock.h"
 
 #define FIRST_MS 1000
 #define EVERY_MS 100
 #define ERASE_LINE "\r\033[K"
 
-static u64 due; /* 0 while nothing is to be shown */
-static bool drawn;
+static _Atomic u64 due; /* 0 while nothing is to be shown */
+static _Atomic bool drawn;
 
 static u64 milliseconds(void)
 {
-	struct timespec now = {};
-
-	clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-	return (u64)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+	return clock__now(CLOCK_MONOTONIC_COARSE) / MILLISECOND;
 }
 
 static void draw(const char *line)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * The line that shows, on a terminal and after a second, that work goes on.
- * There is one per process, for one thread. message() wipes it.
+ * There is one per process, for any thread. message() wipes it.
  */
 #ifndef FLAME_COMMON_PROGRESS_H
 #define FLAME_COMMON_PROGRESS_H

@@ -8,16 +8,19 @@
 
 #include "bus_error.h"
 #include "common/about.h"
-#include "common/delivery.h"
 #include "common/message.h"
 #include "common/program.h"
 #include "common/progress.h"
+#include "common/request.h"
 #include "common/streams.h"
 #include "fold/engine.h"
 #include "input.h"
 #include "interrupt.h"
+#include "keeper.h"
 #include "pager.h"
 #include "perf_args.h"
+#include "perfdata/tick.h"
+#include "results.h"
 
 #define PROGRESS_STEP 256
 
@@ -25,11 +28,13 @@ static struct run {
 	struct arena words; /* perf frees our arguments before we are done with them */
 	struct options options;
 	struct perf_args perf_args;
-	struct delivery *delivery;
+	struct results results;
+	struct keeper keeper;
 	struct perf_input input;
 	struct engine_options engine_options;
 	struct engine engine;
 	int stdout_fd;
+	bool has_begun;
 	u64 nr_seen, nr_folded;
 	int error; /* with which we stopped perf */
 	bool failed; /* and have said so */
@@ -58,6 +63,9 @@ static int parse_options(int argc, char **perfs, struct error *error)
 
 static int start_engine(struct error *error)
 {
+	run.engine_options.writer =
+		keeper__init(&run.keeper, run.options.keep_file, &run.input.session.header);
+	results__follow(&run.results, &run.engine, &run.input.session);
 	return engine__init(&run.engine, &run.engine_options, &run.input.session,
 			    &run.input.sideband, error);
 }
@@ -71,7 +79,7 @@ static int write_result(int perf_status)
 	if (interrupt__finish())
 		partial = "interrupted";
 	else if (run.error)
-		partial = "out of memory";
+		partial = run.error == -ENOMEM ? "out of memory" : strerror(-run.error);
 	else if (perf_status && !run.nr_seen)
 		return perf_status; /* perf has said why */
 	else if (perf_status)
@@ -85,7 +93,7 @@ static int write_result(int perf_status)
 	/* perf reads no more, so a tap that has not come to the end never would. */
 	if (run.input.is_tapped)
 		sideband__cancel(&run.input.sideband);
-	if (run.input.is_tapped && !run.nr_seen)
+	if (run.input.is_tapped && !run.has_begun)
 		status = start_engine(&error);
 	status = status ?: engine__finish(&run.engine, partial, &profile, &error);
 	if (!status && run.nr_seen && !run.nr_folded && !profile.totals.nr && !partial)
@@ -97,11 +105,12 @@ static int write_result(int perf_status)
 			"perf's filters (--pid, --comms, --time, that of guests) left out all %" PRIu64
 			" samples of a recording",
 			run.nr_seen);
-	if (status) {
+
+	bool is_kept = keeper__finish(&run.keeper, &profile, &run.engine.options.paths);
+
+	if (status)
 		message("%s", run.error ? partial : error__message(&error, status));
-		return EXIT_FAILURE;
-	}
-	return delivery__write(run.delivery, &profile, delivery__path(run.delivery));
+	return results__finish(&run.results, status ? NULL : &profile) ?: status || !is_kept;
 }
 
 /* stop() is not told whether perf read the whole recording, and its result is ignored. */
@@ -113,7 +122,7 @@ static void finish(int perf_status, void *argument UNUSED)
 
 	int status = write_result(perf_status);
 
-	delivery__free(run.delivery);
+	results__exit(&run.results);
 	/* perf's pager waits for the end of its input, in a later exit handler. */
 	if (close(run.stdout_fd) && !status) {
 		message("cannot write to standard output: %s", strerror(errno));
@@ -136,7 +145,7 @@ static _Noreturn void fail(int status, const struct error *error, int code)
 	run.failed = true;
 	if (error)
 		message("%s", error__message(error, code));
-	delivery__free(run.delivery);
+	results__exit(&run.results);
 	close(run.stdout_fd); /* as in finish() */
 	exit(status);
 }
@@ -161,6 +170,8 @@ static int open_input(struct resolver resolver, struct error *error)
 		.unordered = args->unordered,
 		.unfiltered = !args->may_filter,
 		.resolver = resolver,
+		.keep_stacks = options->keep_stacks,
+		.launcher = options->launched ? COMMAND_NAME : NULL,
 	};
 
 	array__for_each(path, &options->debug_dirs) {
@@ -170,8 +181,9 @@ static int open_input(struct resolver resolver, struct error *error)
 			return err;
 	}
 
-	int err = perf_input__init(&run.input, args->input,
-				   engine_options__sideband(&run.engine_options));
+	int err = perf_input__init(
+		&run.input, args->input,
+		options->keep_file ? SIDEBAND_ALL : engine_options__sideband(&run.engine_options));
 
 	/* A pipe's header has come with its first sample. */
 	return err || run.input.is_tapped ? err : start_engine(error);
@@ -192,22 +204,25 @@ void run__start(int argc, char **argv, struct resolver resolver)
 	run.stdout_fd = streams__take_stdout();
 	if (run.stdout_fd < 0)
 		fail(EXIT_FAILURE, &error, run.stdout_fd);
-	run.delivery = delivery__new(&run.options, run.stdout_fd);
-	if (!run.delivery)
+	if (!results__init(&run.results, &run.options, run.stdout_fd))
 		fail(EXIT_FAILURE, NULL, 0); /* it has said why */
 	bus_error__watch();
 	status = open_input(resolver, &error);
 	if (status || on_exit(finish, NULL))
 		fail(EXIT_FAILURE, &error, status ?: -ENOMEM);
-	if (!run.options.quiet)
+	if (run.input.is_tapped)
+		request__announce(&run.options);
+	/* The status of a pipe is for perf-flame to show. */
+	if (!run.options.quiet && !(run.options.profile_only && run.input.is_tapped))
 		progress__start();
 	interrupt__hold();
 }
 
-static void show_progress(void)
+static void report_progress(void)
 {
 	u64 total = sideband__total_samples(&run.input.sideband);
 
+	keeper__check(&run.keeper);
 	if (total >= run.nr_seen)
 		progress__show("reading samples: %" PRIu64 "%%", run.nr_seen * 100 / total);
 	else
@@ -219,6 +234,7 @@ static void see_first_sample(void)
 	struct error error = {};
 	int err = run.input.is_tapped ? start_engine(&error) : 0;
 
+	run.has_begun = true;
 	if (err)
 		fail(EXIT_FAILURE, &error, err);
 	if (!run.input.is_tapped)
@@ -228,15 +244,21 @@ static void see_first_sample(void)
 int run__fold(const struct sample *sample)
 {
 	run.nr_folded++;
+	schedule__count(&run.results.schedule, sample);
 	return run.error = engine__fold(&run.engine, sample);
 }
 
 int run__observe(const struct sample *sample)
 {
-	if (unlikely(!run.nr_seen++))
+	if (unlikely(!run.has_begun))
 		see_first_sample();
-	if (unlikely(run.nr_seen % PROGRESS_STEP == 0))
-		show_progress();
+	if (unlikely(run.results.is_scheduled) &&
+	    (run.error = results__advance(&run.results, sample)))
+		return run.error;
+	if (unlikely(is_tick(sample->misc)))
+		return (run.error = engine__advance(&run.engine, sample->time)) ?: 1;
+	if (unlikely(++run.nr_seen % PROGRESS_STEP == 0))
+		report_progress();
 	run.error = engine__observe(&run.engine, sample);
 	/*
 	 * Before its filters perf looks up the sample's symbol, which costs as much as all that

@@ -10,6 +10,7 @@ import {
 	executable,
 	flame,
 	folded,
+	live,
 	output,
 	RECORDED,
 	recording,
@@ -22,14 +23,6 @@ const SPIN = 'i=0; while [ $i -lt 30000 ]; do i=$((i + 1)); done';
 const FOREVER = ['sh', '-c', `${SPIN}; : >started; while :; do :; done`];
 const CLOCK = ['-e', 'cpu-clock', '-F', '499'];
 
-/** A scenario that is skipped where sampling is forbidden. */
-function live(name, body) {
-	scenario(name, (box) => {
-		box.recordCommand([]);
-		return body(box);
-	});
-}
-
 /** Returns the environment in which "perf record" notes its arguments and hands back @data. */
 function standIn(box, data, status = 0) {
 	const perf = executable(
@@ -37,6 +30,7 @@ function standIn(box, data, status = 0) {
 		'bin/stand-in',
 		`
     [ "$1" = record ] || exec '${box.env.PERF ?? PERF}' "$@"
+    [ "$2" = -h ] && exit 129
     printf '%s\\n' "$@" >arguments
     for word; do [ "$last" = -o ] && file=$word; last=$word; done
     ${data ? `cp '${data}' "$file"` : ''}

@@ -6,7 +6,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { BUILD, need, parseFolded, PERF } from './harness.js';
+import { BUILD, need, parseFolded, PERF, scenario } from './harness.js';
 
 export const COMMAND = path.join(BUILD, 'perf-flame');
 
@@ -14,6 +14,14 @@ export const flame = (box, args, options) => box.run([COMMAND, ...args], options
 export const output = (box, args, options) => box.output([COMMAND, ...args], options);
 export const folded = (box, args, options) => parseFolded(output(box, ['--format=folded', ...args], options));
 export const counts = (box, args, options) => folded(box, ['--weight=samples', ...args], options);
+
+/** A scenario that is skipped where sampling is forbidden. */
+export function live(name, body) {
+	scenario(name, (box) => {
+		box.recordCommand([]);
+		return body(box);
+	});
+}
 
 /** Runs a line of shell in which "perf flame" works. */
 export function shell(box, line, env = {}) {

@@ -4,6 +4,7 @@
 //   BUILD       holds flame.so and synth (default: build)
 //   PERF        the perf to test; one that is patched is run with -s, any other with --dlfilter
 //   RECORDINGS  a folder of public recordings, with their expected.tsv
+//   BOTH_WAYS   if set, each file that is drawn must give the same through a live pipe
 //   KEEP        if set, each scenario leaves its folder behind
 //   ONCE        if set, no scenario is repeated
 //
@@ -286,7 +287,21 @@ export class Sandbox {
 	flameOk(data, args, options) {
 		const result = this.flame(data, args, options);
 		assert.equal(result.signal ?? result.status, 0, `${result.signal ?? ''} ${result.stderr}`);
+		if (process.env.BOTH_WAYS) this.#assertSameThroughPipe(result, data, args, options);
 		return result;
+	}
+
+	#assertSameThroughPipe(expected, data, args = [], options = {}) {
+		// A pipe has no length to take a share of. The other runs leave their result elsewhere.
+		if (options.pipe || options.stdio || !expected.stdout || /%/.test(options.perfArgs ?? '')) return;
+		const piped = this.path('.piped');
+		const file = fs.openSync(piped, 'w');
+		const { status } = this.run([path.join(BUILD, 'to-pipe'), data], { stdio: ['ignore', file, 'pipe'] });
+		fs.closeSync(file);
+		const actual = status === 3 ? expected : this.flame(piped, args, { ...options, pipe: true });
+		fs.rmSync(piped);
+		assert.deepEqual(actual.notices, expected.notices, `through a pipe: ${actual.stderr}`);
+		assert.equal(actual.stdout, expected.stdout, 'the result differs through a pipe');
 	}
 
 	/** { "root;outer;inner": weight } */

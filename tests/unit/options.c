@@ -95,7 +95,7 @@ TEST(options_are_passed_on_as_they_were_meant)
 	struct outbuf out CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
 
 	CU_ASSERT_FATAL(!COMMAND("--event-filter", "e", "--reverse", "--no-srcline", "--inline"));
-	options__put_dlargs(&options, &out);
+	options__put_dlargs(&options, true, &out);
 	CU_ASSERT(out.length == sizeof(words) && !memcmp(out.data, words, sizeof(words)));
 }
 

@@ -58,6 +58,17 @@ int off_cpu__flush(struct off_cpu *off_cpu)
 	return release(off_cpu, 0);
 }
 
+int off_cpu__divide(struct off_cpu *off_cpu, u64 time, bool is_kept)
+{
+	return off_cpu__flush(off_cpu) ?: waits__divide(&off_cpu->waits, time, is_kept);
+}
+
+void off_cpu__renumber(struct off_cpu *off_cpu, struct copier *copier)
+{
+	waits__renumber(&off_cpu->waits, copier);
+	wakers__forget(&off_cpu->wakers);
+}
+
 static int submit(struct off_cpu *off_cpu, const struct sched_step *step)
 {
 	if (likely(!off_cpu->holds_steps))

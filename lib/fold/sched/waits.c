@@ -62,7 +62,8 @@ static int add_span(struct waits *waits, const struct placed_sample *sample, str
 		    enum wait_leaf leaf, const struct waker *waker)
 {
 	array__for_each(range, &waits->ranges) {
-		u64 from = MAX(span.from, range->from), to = MIN(span.to, range->to);
+		u64 from = MAX(MAX(span.from, range->from), waits->told_to),
+		    to = MIN(span.to, range->to);
 
 		if (from > to || (from == to && span.from != span.to))
 			continue;
@@ -89,6 +90,7 @@ static int add_span(struct waits *waits, const struct placed_sample *sample, str
 
 int waits__add_sleep(struct waits *waits, const struct placed_sample *sample, u64 start, u64 length)
 {
+	waits->told_to = 0; /* perf tells of these sleeps at their end, so none has been divided */
 	return add_span(waits, sample, (struct time_range){ start, saturating_add(start, length) },
 			LEAF_ASLEEP, waits->with_wakers ? &(struct waker){} : NULL);
 }
@@ -131,6 +133,41 @@ int waits__add_open(struct waits *waits, u64 end)
 			return -ENOMEM;
 	}
 	return 0;
+}
+
+int waits__divide(struct waits *waits, u64 time, bool is_kept)
+{
+	array__for_each(waiter, &waits->waiters) {
+		struct waiter part = *waiter;
+
+		part.wait.sample.count = 0;
+		if (is_kept && !part.ended && part.wait.since < time &&
+		    add_wait(waits, &part, time, false))
+			return -ENOMEM;
+	}
+	waits->told_to = time;
+	return 0;
+}
+
+void waits__renumber(struct waits *waits, struct copier *copier)
+{
+	u32 nr = 0;
+
+	memset(waits->leaves, 0, sizeof(waits->leaves));
+	array__for_each(waiter, &waits->waiters) {
+		struct wait *wait = &waiter->wait;
+
+		if (waiter->ended && waiter->ended + EXIT_NANOSECONDS < waits->told_to)
+			continue;
+		wait->sample.stack = copier__stack(copier, wait->sample.stack);
+		wait->sample.thread = copier__thread(copier, wait->sample.thread);
+		wait->sample.labels = copier__labels(copier, wait->sample.labels);
+		wait->waker.stack = copier__stack(copier, wait->waker.stack);
+		wait->waker.name = copier__location(copier, wait->waker.name);
+		waits->waiters.at[nr++] = *waiter;
+	}
+	waits->waiters.nr = nr;
+	table__unhash(&waits->waiters);
 }
 
 static bool is_waiting(const struct waiter *waiter)
@@ -245,7 +282,7 @@ int waits__step(struct waits *waits, const struct sched_step *step)
 		*waiter = (struct waiter){ .tid = step->tid };
 		return 0;
 	case STEP_EXIT:
-		waiter->ended = true;
+		waiter->ended = step->time;
 		return close_wait(waits, waiter, step->time, false);
 	case STEP_OUT:
 		count_run(waits, &waiter->run, step->time);

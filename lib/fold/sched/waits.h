@@ -57,7 +57,7 @@ struct run_time {
 
 struct waiter {
 	s32 tid; /* as its switch-in will give it */
-	bool ended;
+	u64 ended; /* when, or 0 */
 	u64 switched_in;
 	u64 woken_running; /* the last time that it was woken before it had left the CPU */
 	struct wait wait;
@@ -80,6 +80,7 @@ struct waits {
 	int event; /* -1 until needed */
 	location_id leaves[NR_WAIT_LEAVES]; /* 0 until needed */
 	u64 nr_losses;
+	u64 told_to; /* the time before this has been added, or is forgotten */
 	TABLE(struct waiter) waiters;
 };
 
@@ -96,6 +97,15 @@ int waits__add_sleep(struct waits *waits, const struct placed_sample *sample, u6
 
 /* Adds the waits that are open, up to @end. They stay open. */
 int waits__add_open(struct waits *waits, u64 end);
+
+/*
+ * Divides the open waits at @time: from now on only what follows is added. If what came before
+ * @is_kept it is added now, and the rest of each wait will count as its sample.
+ */
+int waits__divide(struct waits *waits, u64 time, bool is_kept);
+
+/* After that: copies what the open waits refer to, and forgets the threads that have ended. */
+void waits__renumber(struct waits *waits, struct copier *copier);
 
 /* 1 if the thread is in a wait that is going to be drawn. Else 0; or -ENOMEM. */
 int waits__is_open(struct waits *waits, s32 tid);

@@ -32,6 +32,13 @@ struct wakers {
 void wakers__init(struct wakers *wakers, struct machine *machine, struct stacks *stacks);
 void wakers__exit(struct wakers *wakers);
 
+/* For when the profile has been made anew. */
+static inline void wakers__forget(struct wakers *wakers)
+{
+	table__exit(&wakers->names);
+	wakers->interrupt = 0;
+}
+
 /* @in_step is as for machine__resolve(). Returns 0 or -ENOMEM. */
 int wakers__read(struct wakers *wakers, const struct evsel *evsel, const struct sample *sample,
 		 bool in_step, struct waker *waker);

@@ -32,7 +32,7 @@ static void play(struct rig *rig, u64 seed, bool samples, u32 snapshot_every)
 		if (snapshot_every && step % snapshot_every == 0) {
 			struct profile profile CLEANUP(profile__exit) = {};
 			struct error error;
-			int err = engine__snapshot(&rig->engine, &profile, &error);
+			int err = engine__snapshot(&rig->engine, 0, &profile, &error);
 
 			CU_ASSERT(!err || (err == -ENODATA && step < 20));
 		}
@@ -83,7 +83,7 @@ TEST(a_snapshot_holds_an_open_wait_up_to_the_last_sample)
 	rig__start(&rig);
 	rig__sample(&rig, &rig.switches, 99, 7, CHAIN(0x400110, 0x400010));
 	rig__sample(&rig, &rig.clock, 400, 8, CHAIN(0x400210, 0x400010));
-	CU_ASSERT_EQUAL_FATAL(engine__snapshot(&rig.engine, &early, &error), 0);
+	CU_ASSERT_EQUAL_FATAL(engine__snapshot(&rig.engine, 0, &early, &error), 0);
 	CU_ASSERT_EQUAL_FATAL(engine__finish(&rig.engine, NULL, &late, &error), 0);
 	CU_ASSERT_PTR_NOT_NULL(
 		strstr(rig__describe(&rig, &early), "wall app [asleep] f1@a f0@a = 300/1\n"));

@@ -10,7 +10,7 @@ static void assert_totals(struct rig *rig, const char *expected)
 	struct profile profile CLEANUP(profile__exit) = {};
 	struct error error;
 
-	CU_ASSERT_EQUAL_FATAL(engine__snapshot(&rig->engine, &profile, &error), 0);
+	CU_ASSERT_EQUAL_FATAL(engine__snapshot(&rig->engine, 0, &profile, &error), 0);
 	profile.timeline.entries.nr = profile.notices.nr = 0;
 	CU_ASSERT_STRING_EQUAL(rig__describe(rig, &profile), expected);
 }

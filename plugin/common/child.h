@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Other programs, one at a time, and never through a shell. */
-#ifndef FLAME_COMMAND_CHILD_H
-#define FLAME_COMMAND_CHILD_H
+/* Other programs, never through a shell. */
+#ifndef FLAME_COMMON_CHILD_H
+#define FLAME_COMMON_CHILD_H
 
 #include <limits.h>
+#include <signal.h>
 #include <sys/types.h>
 
 #include "base/array.h"
@@ -15,6 +16,9 @@ struct child {
 	ARRAY(char **) owned;
 	bool out_of_memory; /* sticks, until child__start() reports it */
 	bool verbose;
+	bool has_own_group; /* of processes */
+	bool joins_output; /* its standard error goes where its standard output does */
+	sigset_t blocked; /* in it */
 	pid_t pid;
 };
 
@@ -32,6 +36,9 @@ int child__start(struct child *child, int stdin_fd, int stdout_fd);
 
 /* Returns its exit status, as a shell would give it. */
 int child__wait(struct child *child);
+
+/* The same if it has ended, else -1. */
+int child__poll(struct child *child);
 
 /* Runs it apart from our terminal, and waits briefly. Returns its status, or 0 if it runs on. */
 int child__launch(struct child *child);

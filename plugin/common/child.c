@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "command/child.h"
+#include "common/child.h"
 
 #include <fcntl.h>
 #include <libiberty/libiberty.h>
@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include "base/outbuf.h"
-#include "command/interruption.h"
 #include "common/message.h"
 #include "common/progress.h"
 
@@ -51,7 +50,7 @@ static void show(const struct child *child)
 }
 
 /* Returns 0 or a positive errno, as posix_spawn() does. */
-static int spawn(struct child *child, const int fds[3], short flags)
+static int spawn(struct child *child, const int fds[3], int flags)
 {
 	posix_spawn_file_actions_t actions;
 	posix_spawnattr_t attributes;
@@ -64,7 +63,8 @@ static int spawn(struct child *child, const int fds[3], short flags)
 	if (child->verbose)
 		show(child);
 
-	int err = posix_spawnattr_setflags(&attributes, flags);
+	int err = posix_spawnattr_setflags(&attributes, (short)(flags | POSIX_SPAWN_SETSIGMASK)) ?:
+			  posix_spawnattr_setsigmask(&attributes, &child->blocked);
 
 	for (int fd = 0; fd < 3 && !err; fd++)
 		err = fds[fd] < 0 ? 0 : posix_spawn_file_actions_adddup2(&actions, fds[fd], fd);
@@ -90,11 +90,10 @@ int child__start(struct child *child, int stdin_fd, int stdout_fd)
 	/* If it were ignored, as a parent may leave it, there would be no status to wait for. */
 	signal(SIGCHLD, SIG_DFL);
 
-	int err = spawn(child, (int[]){ stdin_fd, stdout_fd, -1 }, 0);
-
-	if (!err)
-		interruption__forward(child->pid);
-	return report(child, err);
+	return report(child,
+		      spawn(child,
+			    (int[]){ stdin_fd, stdout_fd, child->joins_output ? stdout_fd : -1 },
+			    child->has_own_group ? POSIX_SPAWN_SETPGROUP : 0));
 }
 
 static int shell_status(int status)
@@ -102,13 +101,22 @@ static int shell_status(int status)
 	return WIFSIGNALED(status) ? STATUS_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-int child__wait(struct child *child)
+static int wait_for(struct child *child, int flags)
 {
 	int status;
-	pid_t ended = TEMP_FAILURE_RETRY(waitpid(child->pid, &status, 0));
+	pid_t ended = TEMP_FAILURE_RETRY(waitpid(child->pid, &status, flags));
 
-	interruption__forward(0);
-	return ended < 0 ? EXIT_FAILURE : shell_status(status);
+	return ended < 0 ? EXIT_FAILURE : ended ? shell_status(status) : -1;
+}
+
+int child__wait(struct child *child)
+{
+	return wait_for(child, 0);
+}
+
+int child__poll(struct child *child)
+{
+	return wait_for(child, WNOHANG);
 }
 
 int child__launch(struct child *child)
@@ -123,8 +131,8 @@ int child__launch(struct child *child)
 	close(null);
 	for (int i = 0; !err && i < LAUNCH_POLLS; i++) {
 		usleep(LAUNCH_POLL_MICROSECONDS);
-		if (waitpid(child->pid, &status, WNOHANG) > 0)
-			return shell_status(status);
+		if ((status = child__poll(child)) >= 0)
+			return status;
 	}
 	return report(child, err);
 }
