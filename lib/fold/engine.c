@@ -325,6 +325,7 @@ static int complete(struct engine *engine, struct tally *tally, struct profile *
 		       tally__finish(tally)						       ?:
 		       symbolizer__name(engine->symbolizer, profile)			       ?:
 		       header__describe(&engine->session->header, profile, tally->stats.times) ?:
+		       evlist__describe(&engine->evlist, profile)			       ?:
 		       add_notices(engine, tally, profile)				       ?:
 		       (engine->options.off_cpu.wakers ? wakers__finish(profile) : 0);
 }

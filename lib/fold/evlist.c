@@ -242,6 +242,42 @@ const char *evlist__left_out_before(const struct evlist *evlist, u64 rank)
 	return NULL;
 }
 
+/* A sample with no id may be of any event. */
+static bool may_be_sampled(const struct evlist *evlist, u64 rank)
+{
+	array__for_each(known, &evlist->known) {
+		if (known->evsel &&
+		    (known->evsel->rank == rank || known->evsel->rank == UINT64_MAX))
+			return true;
+	}
+	return false;
+}
+
+int evlist__describe(const struct evlist *evlist, struct profile *profile)
+{
+	struct outbuf names CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+	struct bytes events = evlist->header->features[FEATURE_EVENT_DESC];
+	u32 nr = bytes__u32(&events), attr_size = bytes__u32(&events);
+
+	/* The events that time waits are not the user's choice. */
+	for (u64 rank = 1; !evlist->times_waits && !events.failed && rank <= nr; rank++) {
+		bytes__take(&events, attr_size);
+
+		u64 nr_ids = bytes__u32(&events);
+		const char *name = bytes__sized_string(&events);
+
+		bytes__take(&events, nr_ids * sizeof(u64));
+		if (*name && !strstr(name, "dummy") && !may_be_sampled(evlist, rank))
+			outbuf__printf(&names, "%s%s", names.length ? ", " : "", name);
+	}
+
+	const char *text = outbuf__string(&names);
+
+	if (!text || (*text && profile__set(profile, &profile->facts, FACT_UNSAMPLED, text) < 0))
+		return -ENOMEM;
+	return 0;
+}
+
 void evlist__exit(struct evlist *evlist)
 {
 	tracepoints__exit(&evlist->tracepoints);

@@ -81,6 +81,9 @@ int evlist__check_fields(struct evlist *evlist, struct error *error);
 /* The name of an event before @rank whose samples perf's filters have all dropped, or NULL. */
 const char *evlist__left_out_before(const struct evlist *evlist, u64 rank);
 
+/* Sets FACT_UNSAMPLED, if there is such an event. Returns 0 or -ENOMEM. */
+int evlist__describe(const struct evlist *evlist, struct profile *profile);
+
 /* Safe on all zeros. */
 void evlist__exit(struct evlist *evlist);
 

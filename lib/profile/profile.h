@@ -132,6 +132,7 @@ struct total {
 #define FACT_DURATION "duration" /* in nanoseconds */
 #define FACT_PRECISE \
 	"precise" /* the events whose samples are on the instruction that caused them */
+#define FACT_UNSAMPLED "no samples of" /* recorded events, parted by ", " */
 #define FACT_PARTIAL "partial" /* why this is not the whole recording */
 
 /*

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "common/shape.h"
 
+#include "output/notice.h"
 #include "output/text/verdict.h"
+#include "profile/merge_facts.h"
 
 /* For a profile that came with no samples. Whoever left them out has said so in a notice. */
 static int refuse_empty(struct profile *profile, struct error *error)
@@ -19,16 +21,66 @@ static int refuse_empty(struct profile *profile, struct error *error)
 			  cause ?: "", *remedy ? ". " : "", remedy);
 }
 
+static bool is_side_fact(const char *key)
+{
+	return !strncmp(key, SIDE_BEFORE " ", sizeof(SIDE_BEFORE)) ||
+	       !strncmp(key, SIDE_AFTER " ", sizeof(SIDE_AFTER));
+}
+
+static int set_side_fact(struct profile *into, const char *side, const char *key, const char *value)
+{
+	struct outbuf name CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+
+	outbuf__printf(&name, "%s %s", side, key);
+	if (!value || !outbuf__string(&name) ||
+	    profile__set(into, &into->facts, name.data, value) < 0)
+		return -ENOMEM;
+	return 0;
+}
+
+/* Merging blends the facts and notices of both runs, but the viewer also shows each run alone. */
+static int describe_side(struct profile *into, const char *side, const struct profile *run)
+{
+	struct outbuf notices CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
+
+	array__for_each(fact, &run->facts) {
+		const char *key = profile__text(run, fact->key);
+
+		if (!is_side_fact(key) &&
+		    set_side_fact(into, side, key, profile__text(run, fact->value)))
+			return -ENOMEM;
+	}
+	array__for_each(notice, &run->notices) {
+		notice__put(notice, run, &notices);
+		outbuf__putc(&notices, '\n');
+	}
+	return run->notices.nr ? set_side_fact(into, side, "notices", outbuf__string(&notices)) : 0;
+}
+
 static int compare(struct profile *profile, const struct options *options, const struct view *view,
 		   const struct profile *baseline, struct error *error)
 {
 	const char *partial = profile__get(baseline, &baseline->facts, FACT_PARTIAL);
+	struct profile sides CLEANUP(profile__exit) = {};
+	u32 nr = 0;
+
+	if (profile__init(&sides) || describe_side(&sides, SIDE_BEFORE, baseline) ||
+	    describe_side(&sides, SIDE_AFTER, profile))
+		return -ENOMEM;
 
 	int err = diff__apply(&options->diff, view, profile, baseline, error);
 
-	if (!err && partial && profile__set(profile, &profile->facts, FACT_PARTIAL, partial) < 0)
+	if (err)
+		return err;
+	/* Either run may have been a comparison. */
+	array__for_each(fact, &profile->facts) {
+		if (!is_side_fact(profile__text(profile, fact->key)))
+			profile->facts.at[nr++] = *fact;
+	}
+	profile->facts.nr = nr;
+	if (partial && profile__set(profile, &profile->facts, FACT_PARTIAL, partial) < 0)
 		return -ENOMEM;
-	return err;
+	return profile__merge_facts(profile, &sides);
 }
 
 /* With no sample of @event left, the view would move on to another one without a word. */
