@@ -20,7 +20,8 @@ static inline const u8 *byte_range__take(struct byte_range *bytes, u64 size)
 	const u8 *start = bytes->at;
 	bool fits = size <= byte_range__size(*bytes);
 
-	bytes->at = fits ? start + size : bytes->end;
+	/* An empty range may be NULL, to which not even zero can be added. */
+	bytes->at = size < byte_range__size(*bytes) ? start + size : bytes->end;
 	return fits ? start : NULL;
 }
 
