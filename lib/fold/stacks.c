@@ -265,15 +265,18 @@ static int add_leaf_caller(struct stacks *stacks, const struct callchain_param *
 static int add_go_caller(struct stacks *stacks, const struct sample_context *context,
 			 const struct user_part *user)
 {
+	struct images *images = stacks->sites->images;
+
+	if (likely(!images__is_go(images, sites__get(stacks->sites, user->site)->image)))
+		return 0;
+
 	const struct location *locations = stacks->profile->locations.at;
 	struct skipped_caller key = { stacks->frames.at[user->frame],
 				      stacks->frames.at[user->frame + 1], 0 };
 	struct location leaf = locations[key.leaf], next = locations[key.next];
-	struct images *images = stacks->sites->images;
 	u32 nr_known = stacks->skipped.nr;
 
-	if (likely(!images__is_go(images, leaf.image)) || next.image != leaf.image ||
-	    !stacks->arch[0])
+	if (next.image != leaf.image || !stacks->arch[0])
 		return 0;
 
 	int row = table__intern(&stacks->skipped, &key, offsetof(struct skipped_caller, offset));
