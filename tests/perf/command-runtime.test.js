@@ -15,6 +15,7 @@ import {
 	need,
 	parseNotices,
 	PERF,
+	ROOT,
 	scenario,
 	skip,
 	total,
@@ -59,7 +60,7 @@ const litter = (box, folder = '.') => fs.readdirSync(box.path(folder)).filter((n
 scenario('Node.js: its functions, one frame for all tiers, and no litter', (box) => {
 	box.write('isolate-0x1-4000000-v8.log', 'from before');
 	fs.utimesSync(box.path('isolate-0x1-4000000-v8.log'), 1, 1);
-	const { stacks } = draw(box, ['--', 'node', source('busy.js'), '2']);
+	const { stacks } = draw(box, ['--', 'node', source('busy.js'), '3']);
 	assertMost(stacks, /^/, JS, 0.9);
 	assert.deepEqual(litter(box), ['isolate-0x1-4000000-v8.log']);
 	assertMost(counts(box, ['perf.data']), /^/, JS, 0.9);
@@ -139,7 +140,8 @@ scenario('the JVM of another user, with a /tmp and pids of its own, is asked and
 	});
 });
 
-const PYTHON = process.env.PYTHON || 'python3';
+const INSTALLED = path.join(ROOT, 'build/python/bin/python3'); // by scripts/bootstrap
+const PYTHON = process.env.PYTHON || (fs.existsSync(INSTALLED) ? INSTALLED : 'python3');
 
 function isRecent(box) {
 	need(PYTHON);
