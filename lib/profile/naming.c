@@ -61,13 +61,26 @@ static int take_spelling(struct naming *naming, bool is_thread)
 	return name;
 }
 
+/* Whether @name has the file and line of @frame already, as that of a script's function may. */
+static bool names_its_place(const struct profile *profile, const struct frame *frame,
+			    const char *name)
+{
+	const char *file = profile__text(profile, frame->file), *rest = strstr(name, file);
+
+	if (!rest)
+		return false;
+	rest += strlen(file);
+	return *rest == ':' ? strtoul(rest + 1, NULL, 10) == frame->line : !*rest && !frame->line;
+}
+
 static int name_frame(struct naming *naming, const struct location *location,
 		      const struct frame *frame, enum image_kind kind)
 {
 	const struct profile *profile = naming->profile;
 	const struct function *function = &profile->functions.at[frame->function];
 	const char *text = profile__text(profile, function->name);
-	bool with_line = naming->view->srcline && frame->file;
+	bool with_line =
+		naming->view->srcline && frame->file && !names_its_place(profile, frame, text);
 	bool with_address = naming->view->addrs && (function->flags & FUNCTION_UNNAMED) && *text &&
 			    text[strlen(text) - 1] == ']';
 	u32 *memo = with_line || with_address ? NULL : &naming->function_names[frame->function];

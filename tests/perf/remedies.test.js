@@ -99,3 +99,11 @@ scenario("a Rust symbol with a constant string has perf's name, if it has one", 
 	const perfs = box.script(data, ['-F', 'ip,sym']).trim().split(/\s+/)[1];
 	assert.deepEqual(stacksOf(box, data), [perfs]);
 });
+
+scenario('--srcline does not repeat the place that a JIT name has', (box) => {
+	const pid = 4000000 + (process.pid % 100000);
+	box.write(box.adopt(`/tmp/perf-${pid}.map`), '70000000 80 JS:*f /a.js:3:1\n70000100 80 py::g:/b.py\n');
+	assert.deepEqual(box.counts(jitRecording(box, pid), ['--by=none', '--srcline']), {
+		'g /b.py;f /a.js:3:1': 1,
+	});
+});

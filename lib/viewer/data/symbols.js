@@ -89,6 +89,16 @@ export function traitOfFrame(profile, frame) {
 }
 
 /**
+ * Whether a name has that file and line already, as that of a script's function may.
+ * @param {string} name
+ * @param {string} file
+ * @param {number} line
+ */
+function namesItsPlace(name, file, line) {
+	return line ? `${name}:`.includes(`${file}:${line}:`) : name.endsWith(file);
+}
+
+/**
  * @param {SymbolSource} profile @param {Symbols} symbols
  * @param {number} frame @param {number} location
  * @returns {number} -1 for a frame that is not shown.
@@ -98,7 +108,10 @@ export function symbolOfFrame(profile, symbols, frame, location) {
 	const { naming } = symbols;
 	const fn = frames.function[frame];
 	if (naming.hidden[frame] || (naming.noInline && frames.inlined[frame])) return -1;
-	const withLine = naming.srcline && frames.file[frame];
+	const withLine =
+		naming.srcline &&
+		frames.file[frame] &&
+		!namesItsPlace(strings[functions.name[fn]], strings[frames.file[frame]], frames.line[frame]);
 	if (!withLine && symbols.ofFunction[fn]) return symbols.ofFunction[fn];
 
 	let name = strings[functions.name[fn]];
