@@ -73,7 +73,7 @@ const struct embed_table embed_tables[NR_TABLES] = {
 		{ FIELD(total, count), .type = COLUMN_WIDE },
 		{ FIELD(total, weight), .type = COLUMN_WEIGHT },
 	} },
-	[TABLE_MOMENTS] = { NAMED_ROWS("timeline", timeline.entries, 0), .columns = {
+	[TABLE_TIMELINE] = { NAMED_ROWS("timeline", timeline.entries, 0), .columns = {
 		{ FIELD(timeline_entry, time), .type = COLUMN_TIME },
 		{ ID(timeline_entry, total, TABLE_TOTALS) },
 		{ FIELD(timeline_entry, cpu) },

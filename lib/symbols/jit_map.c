@@ -60,7 +60,7 @@ void jit_map__exit(struct jit_map *map)
 void jit_map__set_dump(struct jit_map *map, const char *path)
 {
 	map->dump_path = path;
-	map->calm_until = map->next_look = 0;
+	map->next_change = map->next_look = 0;
 }
 
 /* Anybody may put a file, or a link, under that name in /tmp. */
@@ -191,7 +191,7 @@ int jit_map__advance(struct jit_map *map, u64 time)
 {
 	const struct jit_code *dump = &map->dump.code;
 
-	if (time < map->calm_until)
+	if (time < map->next_change)
 		return 0;
 	if (time >= map->next_look) {
 		map->next_look = map->live ? saturating_add(time, LOOK_INTERVAL) : UINT64_MAX;
@@ -203,9 +203,9 @@ int jit_map__advance(struct jit_map *map, u64 time)
 		map->version++;
 	map->version += map->awaits_tick;
 	map->awaits_tick = false;
-	map->calm_until = map->next_look;
+	map->next_change = map->next_look;
 	if (map->timed && map->nr_due < dump->nr)
-		map->calm_until = MIN(map->calm_until, dump->at[map->nr_due].since);
+		map->next_change = MIN(map->next_change, dump->at[map->nr_due].since);
 	return 0;
 }
 
@@ -250,7 +250,7 @@ struct jit_match jit_map__find(struct jit_map *map, u64 address, u64 time)
 		found.id = (time >> TICK_BITS) * NR_ID_KINDS + ID_OF_TICK;
 		found.settled = false;
 		map->awaits_tick = true;
-		map->calm_until = MIN(map->calm_until, time + (1 << TICK_BITS));
+		map->next_change = MIN(map->next_change, time + (1 << TICK_BITS));
 	}
 	return found;
 }

@@ -32,9 +32,9 @@ struct jit_map {
 	struct jit_file list, dump;
 
 	u32 version; /* changes whenever an answer may have */
-	u64 calm_until; /* in the samples' time: jit_map__advance() has nothing to do before */
+	u64 next_change; /* in the samples' time: jit_map__advance() has nothing to do before */
 	u64 next_look; /* at the files */
-	bool awaits_tick; /* an answer was given that holds only until ->calm_until */
+	bool awaits_tick; /* an answer was given that holds only until ->next_change */
 	u32 nr_due; /* pieces of the dump that were there at the last sample */
 	u64 nr_forgotten; /* pieces that were read before a file was written anew */
 };
