@@ -21,28 +21,53 @@ viewerTest("a thread's bursts are measured by that thread", async (open, box) =>
 	assert.match(await viewer.text('#summary'), /before: 51 samples/);
 
 	await viewer.load(file, '?threads=2&range=1.9-2.9');
-	assert.match(await viewer.text('#steps'), /^only compactor \(101\) .* 1.1% of the profile is left/);
+	assert.match(
+		await viewer.text('#steps'),
+		/^only compactor \(101\) .* 1.1% of the profile is left/,
+	);
 });
 
-viewerTest('a box of the chart is one answer, and a click keeps all its samples', async (open, box) => {
-	const viewer = await open(svgOfRecording(box, burstsRecording(box)), '?time=chart&threads=2');
-	for (const seconds of [6.05, 6.2, 6.3, 6.45, 6.6])
-		assert.equal(await tooltipAt(viewer, chart(seconds, 2)), 'collect 616 ms, at 6-6.62 s 600 samples');
-	await drag(viewer, chart(6.3, 2), chart(6.3, 2));
-	assert.match(await viewer.text('#summary'), /\D600 samples/);
-});
+viewerTest(
+	'a box of the chart is one answer, and a click keeps all its samples',
+	async (open, box) => {
+		const viewer = await open(
+			svgOfRecording(box, burstsRecording(box)),
+			'?time=chart&threads=2',
+		);
+		for (const seconds of [6.05, 6.2, 6.3, 6.45, 6.6])
+			assert.equal(
+				await tooltipAt(viewer, chart(seconds, 2)),
+				'collect 616 ms, at 6-6.62 s 600 samples',
+			);
+		await drag(viewer, chart(6.3, 2), chart(6.3, 2));
+		assert.match(await viewer.text('#summary'), /\D600 samples/);
+	},
+);
 
 viewerTest('after a step, Change is still After minus Before', async (open, box) => {
-	const viewer = await open(svgOfComparison(box, 'a 400\nb 400\nc 200\n', 'a 300\nb 100\nc 600\n'));
+	const viewer = await open(
+		svgOfComparison(box, 'a 400\nb 400\nc 200\n', 'a 300\nb 100\nc 600\n'),
+	);
 	await viewer.act('c', 'Drop samples with this function');
+	await viewer.page.fill('#search', 'b');
+	assert.match(await viewer.text('.finder'), /^Matched: 25.0% after, 50.0% before, of all/);
 	await viewer.hover('a');
-	assert.match(await viewer.text('#tooltip'), /^a Before 50.00% 400 samples After 75.00% 300 samples Change \+25.00%/);
+	assert.match(
+		await viewer.text('#tooltip'),
+		/^a Before 50.00% 400 samples After 75.00% 300 samples Change \+25.00%/,
+	);
 });
 
 viewerTest('what grew leads the table, though its callees did the work', async (open, box) => {
 	const lines = (grown, shrunk) =>
-		Array.from({ length: 30 }, (_, at) => `main;grew;part${at} ${grown}\nmain;shrank${at % 3} ${shrunk}\n`).join('');
-	const viewer = await open(svgOfComparison(box, lines(100, 300), lines(168, 232)), '?view=table');
+		Array.from(
+			{ length: 30 },
+			(_, at) => `main;grew;part${at} ${grown}\nmain;shrank${at % 3} ${shrunk}\n`,
+		).join('');
+	const viewer = await open(
+		svgOfComparison(box, lines(100, 300), lines(168, 232)),
+		'?view=table',
+	);
 	assert.match((await viewer.rows())[0], /^0.00% \+17.00% .* grew$/);
 	await viewer.page.click('th[aria-sort=descending] button');
 	assert.match((await viewer.rows())[0], /^-5.67% -5.67% .* shrank\d$/);
@@ -50,7 +75,8 @@ viewerTest('what grew leads the table, though its callees did the work', async (
 
 viewerTest('the share of a search has a steady base, which is named', async (open, box) => {
 	const viewer = await open(svgOfFolded(box, `${PLAIN}main;left;thin;inner 0.1\n`), '?s=inner');
-	const matched = async () => `${await viewer.text('#matched')} ${await viewer.text('#matched-base')}`;
+	const matched = async () =>
+		`${await viewer.text('#matched')} ${await viewer.text('#matched-base')}`;
 	await viewer.click('left');
 	await viewer.press('n n');
 	assert.equal(await viewer.zoomed(), 'thin');

@@ -169,22 +169,24 @@ export function leftText() {
 	return share === '100%' ? '' : `${share} of the profile is left`;
 }
 
-/**
- * @typedef {{share: string, base: string}} Matched How much is in a match, and of what.
- * @param {number} part @param {number} whole @param {string} name @returns {Matched}
- */
-function matchedFigure(part, whole, name) {
-	return {
-		share: formatRoughShare(part, whole),
-		base: `of ${name}${model.comparison ? ', after' : ''}`,
-	};
-}
+/** @typedef {{share: string, base: string}} Matched How much is in a match, and of what. */
 
-/** @param {import('./boxes.js').Graph} graph @param {import('./boxes.js').Box} box */
+/** @param {import('./boxes.js').Graph} graph @param {import('./boxes.js').Box} box @returns {Matched} */
 export function matchedInBox(graph, box) {
-	const part = searchMeter(graph, graph.fold.sums[WEIGHT])?.(box) ?? 0;
-	const name = box.symbol || isWhole(graph, box) ? model.symbols.name[box.symbol] : 'this graph';
-	return matchedFigure(part, totalOf(graph, box)[WEIGHT], shortName(name));
+	/** @param {number} side */
+	const share = (side) =>
+		formatRoughShare(
+			searchMeter(graph, graph.fold.sums[side])?.(box) ?? 0,
+			totalOf(graph, box)[side],
+		);
+	const name =
+		box.symbol || isWhole(graph, box)
+			? shortName(model.symbols.name[box.symbol])
+			: 'this graph';
+	return {
+		share: share(WEIGHT),
+		base: `${model.comparison ? `after, ${share(OLD_WEIGHT)} before, ` : ''}of ${name}`,
+	};
 }
 
 export function matchedInAll() {
@@ -202,5 +204,5 @@ export function matchedInThread(thread) {
 		whole += weight;
 		if (marked?.[total]) part += weight;
 	});
-	return matchedFigure(part, whole, threadLabel(profile, thread));
+	return { share: formatRoughShare(part, whole), base: `of ${threadLabel(profile, thread)}` };
 }

@@ -197,7 +197,7 @@ export function graphOf(symbol, upward) {
 export function searchMeter(graph, sum = graph.fold.size) {
 	const { matches } = model;
 	if (!matches) return null;
-	const name = `meter ${graph.upward} ${sum === graph.fold.size}`;
+	const name = `meter ${graph.upward} ${graph.fold.sums.indexOf(sum)}`;
 	// The array is reused: allocating one for each typed letter costs more than filling it.
 	const zeros = (/** @type {number} */ length) =>
 		remember(`${name} sums`, [length], () => new Float64Array(length)).fill(0);

@@ -127,7 +127,11 @@ class SavedPicture {
 		const picture = svg(
 			'svg',
 			{ width, height, viewBox: `0 0 ${width} ${height}`, style: `font:${frameFont()}` },
-			svg('style', {}, 'rect{stroke:#fff;stroke-width:.4}.parent{opacity:.6}'),
+			svg(
+				'style',
+				{},
+				'rect{stroke:#fff;stroke-width:.4}.parent{opacity:.6}.match text{fill:#fff}',
+			),
 			svg('path', { d: `M0 0H${width}V${height}H0z`, fill: '#fff' }),
 			...this.parts,
 		);
