@@ -57,6 +57,19 @@ viewerTest('on a comparison', async (open, box) => {
 		);
 });
 
+viewerTest('against several baselines, of which some functions vary', async (open, box) => {
+	const run = (steady, wild) => `main;steady ${steady}\nmain;wild ${wild}\nmain;rest 50000\n`;
+	const diffs = [1000, 2000, 3000].map(
+		(wild) => `--diff=${box.write(`${wild}.folded`, run(2000, wild))}`,
+	);
+	for (const options of ['--sort=name', '--no-normalize'])
+		await assertAgreement(
+			open,
+			svgOfFolded(box, run(2600, 2600), [...diffs, options]),
+			options,
+		);
+});
+
 viewerTest('on a recording', async (open, box) => {
 	const data = serverRecording(box);
 	for (const options of [

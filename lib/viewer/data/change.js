@@ -15,10 +15,12 @@ import { sumUp } from './tree.js';
 
 /** In standard deviations. */
 const NOISE_LIMIT = 3;
+const MOST_RUNS = 100;
 
 /** How many runs the baseline has. @param {import('./decode.js').Profile} profile */
 export function baselineRuns({ facts }) {
-	return Math.max(1, Number(facts.get('baseline-runs')) || 1);
+	const runs = Number(facts.get('baseline-runs'));
+	return runs >= 1 && runs <= MOST_RUNS ? Math.floor(runs) : 1;
 }
 
 /**
@@ -54,10 +56,10 @@ export function comparisonOf(whole, normalize, groupSize = 1, runs = 1) {
 }
 
 /**
- * @param {Comparison} comparison @param {number[]} amounts
+ * @param {Comparison} comparison @param {number[]} amounts @param {number} spread See spreadOf().
  * @returns {{before: number, after: number, significant: boolean}} Weights on one scale.
  */
-export function changeOf({ whole, normalized, groupSize, runs, scale }, amounts) {
+export function changeOf({ whole, normalized, groupSize, runs, scale }, amounts, spread = 0) {
 	/** The mean weight of a sample. @param {number} weight @param {number} count */
 	function mean(weight, count) {
 		const known = amounts[count] && amounts[weight] ? amounts : whole;
@@ -76,11 +78,10 @@ export function changeOf({ whole, normalized, groupSize, runs, scale }, amounts)
 	let variance = Math.max(pooled, after * a + before * b);
 	// Shares of a fixed whole are binomial.
 	if (normalized && variance > 0) variance *= 1 - pooled / (a + b) / all;
+	variance = groupSize * variance + spread * before ** 2;
 	const square = (after - before) ** 2;
 	const significant =
-		variance > 0 &&
-		square > NOISE_LIMIT ** 2 * groupSize * variance &&
-		square > 1e-24 * after ** 2;
+		variance > 0 && square > NOISE_LIMIT ** 2 * variance && square > 1e-24 * after ** 2;
 	return { before, after, significant };
 }
 

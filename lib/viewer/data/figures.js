@@ -23,6 +23,7 @@ import {
 	setting,
 } from './model.js';
 import { shortName } from './short-name.js';
+import { spreadOf } from './spread.js';
 import { threadLabel } from './threads.js';
 
 /** Whether weights say more than the counts of samples do. */
@@ -99,10 +100,13 @@ export function areColoursSwapped() {
 	return isNegated() && !isSignFlipped();
 }
 
-/** @param {number[]} amounts Of a difference. @returns `share` is after minus before. */
-export function changeIn(amounts) {
+/**
+ * @param {number[]} amounts Of a difference. @param {number} symbol Whose they are.
+ * @param {'self' | 'total'} part @returns `share` is after minus before.
+ */
+export function changeIn(amounts, symbol, part = 'total') {
 	const comparison = /** @type {import('./change.js').Comparison} */ (model.comparison);
-	const change = changeOf(comparison, amounts);
+	const change = changeOf(comparison, amounts, spreadOf(symbol, part, comparison.normalized));
 	const share = shareOf(change.after - change.before) * (isSignFlipped() ? -1 : 1);
 	return { ...change, share, text: formatChange(share, 1) };
 }
@@ -113,6 +117,7 @@ export function totalChangeText() {
 	const { before, after, significant } = changeOf(
 		comparisonOf(all, false, 1, baselineRuns(profile)),
 		all,
+		spreadOf(0, 'total', false),
 	);
 	const percent = (100 * Math.abs(after - before)) / before;
 	const growth = before
@@ -138,14 +143,17 @@ export function frameTitle(graph, box, forScripts = false) {
 	const hasFractions = factor % 1 || eventOf(model.event).scale > 1;
 	const count = hasFractions ? formatFraction(number) : formatCount(number, 0);
 	const samples = `${count} ${setting('countname', 'samples')}`;
-	const change = model.comparison ? `; ${changeIn(total).text}` : '';
+	const change = model.comparison ? `; ${changeIn(total, box.symbol).text}` : '';
 	const share = isAll ? '100%' : shareText(total[WEIGHT]) + change;
 	const text = samples === '1 samples' && !forScripts ? '1 sample' : samples;
 	return `${model.symbols.name[box.symbol]} (${text}, ${share})`;
 }
 
-/** @param {number[]} total @param {number[]} self @returns {string[][]} Rows of a label, a share and more. */
-export function figureRows(total, self) {
+/**
+ * @param {{symbol: number, total: number[], self: number[]}} subject
+ * @returns {string[][]} Rows of a label, a share and more.
+ */
+export function figureRows({ symbol, total, self }) {
 	/** @param {string} label @param {number[]} amounts */
 	const row = (label, amounts, side = WEIGHT) => [
 		label,
@@ -153,14 +161,14 @@ export function figureRows(total, self) {
 		samplesText(amounts.slice(side)),
 		hasWeights() ? formatWeight(amounts[side]) : '',
 	];
-	/** @param {string} label @param {number[]} amounts */
-	function changeRow(label, amounts) {
-		const { share, significant, text } = changeIn(amounts);
+	/** @param {string} label @param {'self' | 'total'} part */
+	function changeRow(label, part) {
+		const { share, significant, text } = changeIn({ total, self }[part], symbol, part);
 		return [label, text, share && !significant ? 'within noise' : ''];
 	}
 	if (!model.comparison) return [row('Total', total), row('Self', self)];
 	const sides = [row('Before', total, OLD_WEIGHT), row('After', total)];
-	return [...sides, changeRow('Change', total), changeRow('Self change', self)];
+	return [...sides, changeRow('Change', 'total'), changeRow('Self change', 'self')];
 }
 
 /** How much the steps, the range and the choice of threads have left; empty if they left all. */

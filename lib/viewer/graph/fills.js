@@ -126,16 +126,16 @@ export function symbolFill(symbol) {
 	return model.matches?.[symbol] ? matchFill() : frameFill(symbol);
 }
 
-/** @param {number[]} amounts @returns {string} Empty, unless weights choose the colours. */
-export function amountFill(amounts) {
-	if (model.comparison) return cssColour(changeColour(changeIn(amounts), isNegated()));
+/** @param {number[]} amounts @param {number} symbol @returns {string} Empty, unless weights choose the colours. */
+export function amountFill(amounts, symbol) {
+	if (model.comparison) return cssColour(changeColour(changeIn(amounts, symbol), isNegated()));
 	return isByWeight() ? cssColour(shareColour(amounts[WEIGHT] / model.all[WEIGHT])) : '';
 }
 
 /** @param {import('../data/boxes.js').Graph} graph @param {import('../data/boxes.js').Box} box */
 export function boxFill(graph, box) {
 	if (model.matches?.[box.symbol]) return matchFill();
-	if (model.comparison || isByWeight()) return amountFill(totalOf(graph, box));
+	if (model.comparison || isByWeight()) return amountFill(totalOf(graph, box), box.symbol);
 	const { traits, frame } = describeBox(graph, box);
 	return frameFill(box.symbol, traits, frame);
 }

@@ -4,6 +4,7 @@ import { OLD_WEIGHT, WEIGHT } from '../data/boxes.js';
 import { changeIn, shareText } from '../data/figures.js';
 import { formatShare } from '../data/format.js';
 import { model } from '../data/model.js';
+import { chosenFunction } from '../data/place.js';
 import { div, html, span } from '../ui/dom.js';
 import { currentMeasures } from './measures.js';
 
@@ -34,9 +35,10 @@ export function marginColumns(hasBothSides) {
 			marginShare('Before', 'total', OLD_WEIGHT),
 			marginShare('After', 'total', WEIGHT),
 		];
+		const symbol = chosenFunction();
 		/** @param {import('./measures.js').Cell} cell */
 		const text = ({ total }) => {
-			const change = changeIn(total);
+			const change = changeIn(total, symbol);
 			return (change.significant ? '' : '~') + change.text;
 		};
 		return [...sides, { label: 'Change', weight: () => 0, text }];

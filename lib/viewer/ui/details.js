@@ -83,8 +83,9 @@ function placeText({ symbol, frame, traits, stack }, spell) {
 }
 
 /** @param {Subject} subject @returns {string[][]} Rows of a label, a share and more. */
-function figuresOf({ total, self, zoomed }) {
-	const rows = figureRows(total, self);
+function figuresOf(subject) {
+	const { total, zoomed } = subject;
+	const rows = figureRows(subject);
 	if (!zoomed || model.comparison) return rows;
 	return [
 		...rows,

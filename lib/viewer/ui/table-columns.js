@@ -53,7 +53,12 @@ function weightColumn(id, label, part, side = WEIGHT, kind = 'share') {
 function changeColumn(part, label) {
 	const { sums } = functionSums();
 	/** @param {number} symbol */
-	const change = (symbol) => changeIn(sums.map((sum) => sum[part][symbol]));
+	const change = (symbol) =>
+		changeIn(
+			sums.map((sum) => sum[part][symbol]),
+			symbol,
+			part,
+		);
 	return {
 		id: part,
 		label,
@@ -89,7 +94,12 @@ function nameColumn() {
 		html(
 			'td',
 			{ class: 'name', title: name(symbol) },
-			swatch(amountFill(sums.map(({ total }) => total[symbol])) || frameFill(symbol)),
+			swatch(
+				amountFill(
+					sums.map(({ total }) => total[symbol]),
+					symbol,
+				) || frameFill(symbol),
+			),
 			name(symbol).length > longest ? shortName(name(symbol)) : name(symbol),
 		);
 	return { id: 'name', label: 'Function', kind: 'name', key: name, text: name, cell };
