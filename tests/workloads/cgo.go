@@ -13,7 +13,7 @@ __attribute__((noinline)) unsigned long c_inner(unsigned long state)
 
 __attribute__((noinline)) unsigned long c_outer(unsigned long state)
 {
-	for (int turn = 0; turn < 1500; turn++)
+	for (int turn = 0; turn < 3000; turn++)
 		state = c_inner(state);
 	return state;
 }

@@ -16,7 +16,7 @@ func round(state uint64) uint64 { return leafHash(state) + 1 }
 
 //go:noinline
 func checksum(state uint64) uint64 {
-	for turn := 0; turn < 1500; turn++ {
+	for turn := 0; turn < 3000; turn++ {
 		state = round(state)
 	}
 	return state

@@ -10,7 +10,7 @@ def inner(state):
 
 
 def outer(state):
-    for _ in range(2500):
+    for _ in range(8000):
         state = inner(state)
 
 
