@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "perfdata/sideband.h"
 
+#include <sys/param.h>
+
 #include "base/heap.h"
 #include "base/worker.h"
 #include "perfdata/tick.h"
@@ -13,7 +15,8 @@ struct pass {
 	struct sideband *sideband;
 	struct header *header;
 	struct sideband_progress progress;
-	sideband_records found; /* not yet published */
+	sideband_records found; /* a heap of those that are not yet published */
+	sideband_records sorted; /* on their way out of it */
 	u64 round_end, latest; /* the latest times of the last round, and of all */
 	u64 nr_rounds, nr_records, nr_samples_queued;
 	bool header_is_whole, changed_after_sample;
@@ -48,41 +51,44 @@ static int queue(struct pass *pass, const struct record *record)
 {
 	size_t size = bytes__left(&record->bytes);
 	bool late = record->time <= pass->progress.horizon;
-	char *copy = malloc(size + 1);
-
-	if (!copy || array__reserve(&pass->found, 1)) {
-		free(copy);
-		return -ENOMEM;
-	}
-
-	struct sideband_record *queued = &pass->found.at[pass->found.nr++];
-
-	*queued = (struct sideband_record){
+	struct sideband_record queued = {
 		.record = *record,
 		.due = late ? pass->progress.horizon : record->time,
 		.round = late ? pass->nr_rounds : 0,
 		.sequence = pass->nr_records++,
 		.nr_samples = pass->progress.nr_samples - pass->nr_samples_queued,
 	};
-	queued->record.bytes.at = memcpy(copy, record->bytes.at, size);
-	queued->record.bytes.end = copy + size;
+	/* Switches come by the million, and all that they say is parsed already. */
+	bool is_parsed = record__is_switch(record) && !(pass->sideband->flags & SIDEBAND_ALL);
+	char *copy = is_parsed ? NULL : malloc(size + 1);
+
+	queued.record.bytes.at = copy ? memcpy(copy, record->bytes.at, size) : NULL;
+	queued.record.bytes.end = copy ? copy + size : NULL;
+	if ((!copy && !is_parsed) || heap__push(&pass->found, &queued, is_before)) {
+		free(copy);
+		return -ENOMEM;
+	}
 	pass->nr_samples_queued = pass->progress.nr_samples;
 	return 0;
 }
 
+/* What is read later is due later, so the records up to the horizon are in their final order. */
 static int publish(struct pass *pass)
 {
 	struct sideband *sideband = pass->sideband;
 	sideband_records *records = &sideband->published.records;
+	int err = array__reserve(&pass->sorted, pass->found.nr);
 
+	while (!err && pass->found.nr && pass->found.at[0].due <= pass->progress.horizon) {
+		pass->sorted.at[pass->sorted.nr++] = pass->found.at[0];
+		heap__pop(&pass->found, is_before);
+	}
 	pthread_mutex_lock(&sideband->lock);
-
-	int err = array__append(records, &pass->found);
-
+	err = err ?: array__append(records, &pass->sorted);
 	if (err)
 		pass->progress.error = err;
 	else
-		pass->found.nr = 0;
+		pass->sorted.nr = 0;
 	sideband->published.progress = pass->progress;
 	pthread_cond_broadcast(&sideband->changed);
 	/* A tap must go on: perf takes no record until it has been fed. */
@@ -208,6 +214,7 @@ static void *run(void *argument)
 	pass.progress.horizon = NO_TIME;
 	publish(&pass);
 	free_records(&pass.found);
+	free_records(&pass.sorted);
 	if (sideband->tap)
 		tap__finish(sideband->tap);
 	return NULL;
@@ -231,23 +238,39 @@ int sideband__init(struct sideband *sideband, struct session *session, struct ta
 	return err;
 }
 
-/* Moves what was published into the heap. With @wait, there must first be something new. */
+/* Moves what was published to ->pending. With @wait, there must first be something new. */
 static int collect(struct sideband *sideband, bool wait)
 {
 	sideband_records *records = &sideband->published.records;
 	const struct sideband_progress *progress = &sideband->published.progress;
-	int err = 0;
+	sideband_records *pending = &sideband->pending;
 
+	if (sideband->nr_taken > pending->nr / 2) {
+		pending->nr -= sideband->nr_taken;
+		memmove(pending->at, pending->at + sideband->nr_taken,
+			pending->nr * sizeof(*pending->at));
+		sideband->nr_taken = 0;
+	}
 	pthread_mutex_lock(&sideband->lock);
 	while (wait && !records->nr && progress->horizon == sideband->progress.horizon)
 		pthread_cond_wait(&sideband->changed, &sideband->lock);
-	while (records->nr &&
-	       !(err = heap__push(&sideband->pending, &records->at[records->nr - 1], is_before)))
-		records->nr--;
+
+	int err = array__append(pending, records);
+
+	if (!err)
+		records->nr = 0;
 	sideband->progress = *progress;
 	pthread_cond_broadcast(&sideband->changed);
 	pthread_mutex_unlock(&sideband->lock);
 	return err || sideband->progress.error == -ENOMEM ? -ENOMEM : 0;
+}
+
+/* When the next pending record is due; NO_TIME if there is none. */
+static u64 first_due(const struct sideband *sideband)
+{
+	return sideband->nr_taken < sideband->pending.nr ?
+		       sideband->pending.at[sideband->nr_taken].due :
+		       NO_TIME;
 }
 
 int sideband__next(struct sideband *sideband, u64 time, const struct sideband_record **record)
@@ -259,21 +282,18 @@ int sideband__next(struct sideband *sideband, u64 time, const struct sideband_re
 
 	free_record(&sideband->current);
 	/* Records that are due before the horizon go first, so that few are held. */
-	while (time >= *horizon && *horizon != NO_TIME &&
-	       !(pending->nr && pending->at[0].due < *horizon)) {
+	while (time >= *horizon && *horizon != NO_TIME && first_due(sideband) >= *horizon) {
 		if (collect(sideband, wait))
 			return -ENOMEM;
 		if (!wait)
 			break;
 	}
-	if (!pending->nr || pending->at[0].due > time) {
-		sideband->next_due = pending->nr && pending->at[0].due < *horizon ?
-					     pending->at[0].due :
-					     *horizon;
+	if (sideband->nr_taken == pending->nr || first_due(sideband) > time) {
+		sideband->next_due = MIN(first_due(sideband), *horizon);
 		return 0;
 	}
-	sideband->current = pending->at[0];
-	heap__pop(pending, is_before);
+	sideband->current = pending->at[sideband->nr_taken];
+	pending->at[sideband->nr_taken++].record = (struct record){};
 	*record = &sideband->current;
 	return 1;
 }

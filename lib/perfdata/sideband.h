@@ -22,7 +22,7 @@
 #define SIDEBAND_ALL 2 /* the samples too */
 
 struct sideband_record {
-	struct record record; /* owns its bytes */
+	struct record record; /* owns its bytes; a switch has them only with SIDEBAND_ALL */
 	u64 due; /* the time at which perf applies it */
 	u64 round; /* in which it was read, if it came late; else 0 */
 	u64 sequence; /* in the recording */
@@ -57,7 +57,8 @@ struct sideband {
 	} published; /* under the lock */
 
 	/* The consumer's. */
-	sideband_records pending; /* a heap */
+	sideband_records pending; /* in order */
+	u32 nr_taken; /* of those; they are blank */
 	struct sideband_progress progress; /* as of ->pending */
 	struct sideband_record current;
 	u64 next_due; /* nothing is to be done before this time */
@@ -84,7 +85,7 @@ void sideband__cancel(struct sideband *sideband);
 /* How many samples a file holds, once it has been read to its end; until then 0. */
 u64 sideband__total_samples(struct sideband *sideband);
 
-/* Some of the records that are not yet due, in no order. */
+/* Some of the records that are not yet due, after some blank ones. */
 static inline const sideband_records *sideband__pending(const struct sideband *sideband)
 {
 	return &sideband->pending;
