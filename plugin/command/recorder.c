@@ -3,6 +3,7 @@
 
 #include <sched.h>
 #include <stdio.h>
+#include <sys/auxv.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -94,6 +95,17 @@ static void add_frequency(struct recorder *recorder, bool pipes_stacks)
 	child__add(&recorder->child, "-F", recorder->frequency);
 }
 
+/* Where a PMU can give SVE's vector length, perf asks it of all events, and the others refuse. */
+static void add_plain_registers(struct recorder *recorder UNUSED)
+{
+#ifdef __aarch64__
+	if (getauxval(AT_HWCAP) & HWCAP_SVE)
+		child__add(&recorder->child,
+			   "--user-regs=x0,x1,x2,x3,x4,x5,x6,x7,x8,x9,x10,x11,x12,x13,x14,x15,x16,"
+			   "x17,x18,x19,x20,x21,x22,x23,x24,x25,x26,x27,x28,x29,lr,sp,pc");
+#endif
+}
+
 /* What the user has left open. */
 static void add_defaults(struct recorder *recorder, bool is_piped)
 {
@@ -121,6 +133,8 @@ static void add_defaults(struct recorder *recorder, bool is_piped)
 		add_wakers(recorder);
 	else if (waits_count(options))
 		child__add(child, "-e", SWITCHES "/", "--switch-events");
+	if (waits_count(options) && copies_stacks)
+		add_plain_registers(recorder);
 	if (options->view.weight && !strcmp(options->view.weight, "latency"))
 		child__add(child, "--weight");
 	/* Watching for BPF programs delays perf's exit by up to a second. */
