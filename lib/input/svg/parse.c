@@ -4,6 +4,9 @@
  * beside it or, in old files, in the onmouseover of the <rect> or of its group.
  */
 #include <expat.h>
+
+/* Newer expats would have us call a function that the older ones lack. */
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 #include <math.h>
 
 #include "input/facts.h"
