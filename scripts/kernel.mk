@@ -50,12 +50,13 @@ PERF_FLAGS ?= NO_LIBPERL=1 NO_LIBPYTHON=1 NO_LIBBPF=1 NO_JVMTI=1 NO_SLANG=1 NO_L
 	WERROR=0
 
 # Builds $@ from the unpatched tree in $(@D)/linux. A series without a patch of its own gets
-# the newest. The prefix makes it look for filters and scripts where `make install` puts them.
+# the nearest older one, or the oldest. The prefix makes it look for filters and scripts where `make install` puts them.
 define build_perf
 	$(call say,PATCH,$(@D)/linux)\
 	version=$$(sed -nE 's/^(VERSION|PATCHLEVEL|SUBLEVEL) = //p' $(@D)/linux/Makefile | paste -sd.); \
 	echo "#define PERF_VERSION \"$$version\"" >$(@D)/linux/PERF-VERSION-FILE; \
-	series=$${version%.*}; [ -d patches/$$series ] || series=$(lastword $(PATCHED_SERIES)); \
+	series=$$(printf '%s\n' $(PATCHED_SERIES) $$version | sort -V | grep -xFB1 $$version | head -n1); \
+	[ -d patches/$$series ] || series=$(firstword $(PATCHED_SERIES)); \
 	cat patches/$$series/*.patch | patch -s -p1 -d $(@D)/linux
 	+$(call say,MAKE,$@ (a minute or two))$(KERNEL_MAKE) -C $(@D)/linux/tools/perf \
 		-f Makefile.perf $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) O=$(abspath $(@D)) \
