@@ -180,6 +180,7 @@ bool live__start(struct live *live)
 	live->pump.state = recorder->runtime;
 	live->records = to[0];
 	if (is_writing) {
+		recorder__start_timer(recorder);
 		live->start = clock__now(CLOCK_MONOTONIC);
 		err = worker__start(&live->thread, tend, live);
 		if (!err)

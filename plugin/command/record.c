@@ -141,8 +141,10 @@ static int record_to_file(struct recorder *recorder, struct series *series, int 
 	struct stat before = {};
 
 	stat(recorder->path, &before);
-	if (recorder__start(recorder, -1))
+	if (recorder__start(recorder, -1)) {
+		recorder__start_timer(recorder);
 		recorder__wait(recorder);
+	}
 	interruption__release();
 	if (!is_fresh(recorder->path, &before) && !recorder->status && switches_output(recorder)) {
 		message("perf has written its recording in several files. To draw them: perf flame %s.[0-9]*",
@@ -169,6 +171,7 @@ static int record_to_pipe(struct live *live, struct series *series, int *draw_st
 		interruption__release();
 		return recorded_nothing(recorder);
 	}
+	series->is_recording = true;
 	*draw_status = draw(&inputs, recorder->options, series);
 	/* What perf script had folded when it was killed is in the file too. */
 	if (is_killed(*draw_status) && is_kept && is_fresh(recorder->path, &before)) {

@@ -72,7 +72,7 @@ static void add_wakers(struct recorder *recorder)
 	char *switches = recorder->switches;
 
 	if (command->all_cpus)
-		strcpy(switches, SWITCHES "/");
+		snprintf(switches, sizeof(recorder->switches), SWITCHES "/");
 	else
 		snprintf(switches, sizeof(recorder->switches), SWITCHES ",name=" FAMILY_EVENT "%s/",
 			 command->selection.pids ?: FAMILY_LAUNCHED);
@@ -239,16 +239,20 @@ void recorder__build(struct recorder *recorder, const char *control,
 
 bool recorder__start(struct recorder *recorder, int stdout_fd)
 {
-	const struct command_options *command = &recorder->options->command;
-
 	interruption__catch();
 	recorder->status = child__start(&recorder->child, -1, stdout_fd);
 	if (recorder->status)
 		return false;
 	interruption__forward(recorder->child.pid);
 	guard__init(&recorder->guard, recorder->child.pid);
-	interruption__schedule(command->program ? command->duration : 0);
 	return true;
+}
+
+void recorder__start_timer(const struct recorder *recorder)
+{
+	const struct command_options *command = &recorder->options->command;
+
+	interruption__schedule(command->program ? command->duration : 0);
 }
 
 void recorder__wait(struct recorder *recorder)

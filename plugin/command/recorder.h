@@ -50,6 +50,9 @@ void recorder__build(struct recorder *recorder, const char *control,
  */
 bool recorder__start(struct recorder *recorder, int stdout_fd);
 
+/* -d counts from now. */
+void recorder__start_timer(const struct recorder *recorder);
+
 /* Sets ->status. Safe on any thread. */
 void recorder__wait(struct recorder *recorder);
 

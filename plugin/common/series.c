@@ -47,19 +47,20 @@ static void *work(void *argument)
 	pthread_mutex_lock(&series->lock);
 	while (series->nr_waiting || !series->closing) {
 		if (!series->nr_waiting) {
+			series->busy_since = 0;
 			if (then__poll(&series->then))
 				wait_briefly(series);
 			else
 				pthread_cond_wait(&series->changed, &series->lock);
 			continue;
 		}
-		series->busy_since = clock__now(CLOCK_MONOTONIC);
+		if (!series->is_recording || !series->busy_since)
+			series->busy_since = clock__now(CLOCK_MONOTONIC);
 		pthread_mutex_unlock(&series->lock);
 		deliver(series, &next->profile, next->date, true);
 		profile__exit(&next->profile);
 		pthread_mutex_lock(&series->lock);
 		memmove(next, next + 1, --series->nr_waiting * sizeof(*next));
-		series->busy_since = 0;
 		pthread_cond_broadcast(&series->changed);
 	}
 	pthread_mutex_unlock(&series->lock);
@@ -88,7 +89,7 @@ void series__add(struct series *series, struct profile *profile, u64 date, bool 
 		profile__swap(&series->backlog[series->nr_waiting++].profile, profile);
 		pthread_cond_broadcast(&series->changed);
 	} else if (!series->nr_dropped++) {
-		message("a write has taken over %d s, so results are dropped until it ends",
+		message("writing has been behind for %d s, so results are dropped until it catches up",
 			STUCK_SECONDS);
 	}
 	pthread_mutex_unlock(&series->lock);

@@ -22,6 +22,8 @@ struct series {
 	const struct options *options;
 	struct delivery *delivery;
 	struct then then;
+	/* Set by the caller. Writes that never catch up then count as one that is stuck. */
+	bool is_recording;
 	int status; /* of the first delivery that has failed */
 	u64 nr_written, nr_dropped;
 

@@ -2,7 +2,8 @@
 // perf flame folds while it records: processes of our own, through a real perf.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { assertFails, COMMAND, counts, executable, flame, folded, live, onTerminal, output, shell, start, until } from './command.js';
+import os from 'node:os';
+import { assertFails, COMMAND, counts, executable, flame, folded, live, onTerminal, output, recording, shell, start, until } from './command.js';
 import { assertLikely, assertMost, parseFolded, PERF, scenario, total } from './harness.js';
 
 const SPIN = 'i=0; while [ $i -lt 60000 ]; do i=$((i + 1)); done';
@@ -138,11 +139,51 @@ live('a terminal gets a status line', (box) => {
 	assert.match(stdout, /-d has ended the program after 2.5 s/);
 });
 
+live('-d does not count the time that perf takes to start', (box) => {
+	const slow = executable(box, 'slow', `case $* in *' -o - '*) sleep 1.5; esac; exec '${PERF}' "$@"`);
+	const { status, stderr } = flame(box, ['-d', '1', '--', ...SERVICE], { env: { PERF: slow } });
+	assert.match(stderr, /-d has ended the program after 1 s/);
+	assertLikely(status === 0, stderr);
+});
+
 live('a full disk is told and sets the status, and the program and the graph go on', (box) => {
 	const { status, stderr } = shell(box, `ulimit -f 8; perf-flame -o /dev/stdout --format=folded -- sh -c '${SPIN}; ${SPIN}; : >ended' | wc -l >lines`);
 	assert.match(stderr, /cannot write perf.data: File too large/);
 	assert.equal(status, 1);
 	assert.ok(exists(box, 'ended') && Number(box.read('lines')));
+});
+
+live('a full disk under periodic results stops nothing', (box) => {
+	const { status, stderr } = flame(box, ['--every=0.1', '--format=folded', '-o', '/dev/full', '--', 'sh', '-c', `${SPIN}; sleep 0.3; ${SPIN}; : >ended`]);
+	assert.ok(stderr.match(/cannot write \/dev\/full: No space left/g).length > 1);
+	assert.equal(status, 1);
+	assert.ok(exists(box, 'ended'));
+});
+
+live('the program and --then ignore and block no signal of ours', (box) => {
+	const show = 'grep -hE ^Sig(Blk|Ign) /proc/self/status';
+	const ours = ['SIGINT', 'SIGTERM', 'SIGUSR1', 'SIGPIPE', 'SIGXFSZ'].reduce((mask, name) => mask | 1 << os.constants.signals[name] - 1, 0);
+	const masks = (text) => text.match(/^Sig.*/gm).map((line) => parseInt(line.slice(-8), 16) & ours);
+
+	const seen = masks(output(box, ['--every=0.05', '--then', show, '-o', 'out.folded', '--', 'sh', '-c', `${SPIN}; exec $0`, show]));
+	assert.ok(seen.length >= 4 && !seen.some(Boolean), `${seen}`);
+	box.flameOk(recording(box, 'in.data'), ['--every=1', '-o', 'out.folded', '--then', `sh -c "exec >masks; exec '${show.replaceAll(' ', "' '")}'"`]);
+	assert.deepEqual(masks(box.read('masks')), [0, 0]);
+});
+
+scenario('a pipe that is cut inside a record gives a partial result', (box) => {
+	const whole = fs.readFileSync(recording(box, 'whole.data', { header: 'pipe', rest: 20 }));
+	box.write('cut.data', whole.subarray(0, whole.length - 203));
+	for (const reader of [[COMMAND, '-o', 'out.folded'], box.flameCommand('-', ['-o', 'out.folded'])]) {
+		box.write('out.folded', 'old');
+		const { status, stderr } = box.run(['sh', '-c', 'cat cut.data | "$@"', 'sh', ...reader]);
+
+		assert.match(stderr, /partial, so it went to .*out.folded.partial/);
+		assert.equal(status, 1);
+		assert.equal(box.read('out.folded'), 'old');
+		assert.match(box.read('out.folded.partial'), /^app;main;work 3000$/m);
+		fs.rmSync(box.path('out.folded.partial'));
+	}
 });
 
 live('if perf record is killed, what was folded is written as partial', async (box) => {
@@ -157,12 +198,16 @@ live('if perf record is killed, what was folded is written as partial', async (b
 });
 
 live('if perf script is killed, the program goes on, and the file gives a partial result', async (box) => {
-	const { status } = await serving(box, [], async (job) => {
-		await until(() => exists(box, 'perf.data') && fs.statSync(box.path('perf.data')).size);
+	const { status, stderr } = await serving(box, [], async (job) => {
+		// The first round that is written has no samples.
+		const size = () => fs.statSync(box.path('perf.data'), { throwIfNoEntry: false })?.size;
+		await until(size);
+		const first = size();
+		await until(() => size() > first);
 		process.kill(childOf(job.pid, 'script'), 'SIGKILL');
 	});
 	assert.equal(status, 137);
-	assert.ok(exists(box, 'ended') && exists(box, 'flamegraph.svg.partial'));
+	assert.ok(exists(box, 'ended') && exists(box, 'flamegraph.svg.partial'), stderr);
 });
 
 live('if we are killed, perf does not stay behind', async (box) => {

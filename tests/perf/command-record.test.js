@@ -107,6 +107,7 @@ scenario('-d ends a program that runs on', (box) => {
 		box,
 		'slow',
 		`[ "$1" = record ] || exec '${PERF}' "$@"
+    [ "$2" != -h ] || exit
     cp '${data}' perf.data; exec sleep 100`,
 	);
 	output(box, ['-d', '1', '--', 'true'], { env: { PERF: perf } });

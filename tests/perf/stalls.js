@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// A --then or a reader that hangs. These wait out the limits, so only `make check-scale` runs them.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { COMMAND, executable, live, start, until } from './command.js';
+
+/** A little work all the time, until there is a file "stop". */
+const SERVICE = ['sh', '-c', 'while [ ! -e stop ]; do i=0; while [ $i -lt 3000 ]; do i=$((i + 1)); done; sleep 0.05; done'];
+
+/** Records the service until @message is told. */
+async function recordUntil(box, args, message) {
+	const job = start(box, [COMMAND, '--format=folded', ...args, '--', ...SERVICE]);
+	let told = '';
+	job.stderr.on('data', (text) => (told += text));
+	try {
+		await until(() => message.test(told));
+	} finally {
+		box.write('stop', '');
+	}
+	return job.ended;
+}
+
+live('a --then that hangs is ended with its children, and holds up no result', async (box) => {
+	const hook = executable(box, 'hook', 'echo "$1" >>seen; [ -e child ] && exit; sleep 1000 & echo $! >child; wait');
+	const { status, stderr } = await recordUntil(box, ['--every=1', '-o', '%s.folded', '--then', hook], /--then was ended after 30 s/);
+	const stat = `/proc/${box.read('child').trim()}/stat`;
+
+	assert.equal(status, 1, stderr);
+	assert.ok(box.read('seen').split('\n').length > 10);
+	await until(() => !fs.existsSync(stat) || /\) Z/.test(fs.readFileSync(stat, 'utf8')));
+});
+
+// Each result opens the FIFO anew, and so waits for its reader.
+for (const [kind, pause] of [['stuck', 'while [ ! -e stop ]; do sleep 0.1; done'], ['slow', '[ -e stop ] || sleep 1']]) {
+	live(`results are dropped for a reader that is ${kind}`, async (box) => {
+		box.output(['mkfifo', 'fifo']);
+		const reader = start(box, ['sh', '-c', `while :; do ${pause}; [ -e stop ] && exec cat <>fifo >>read; cat fifo >>read; done`]);
+		try {
+			const { status, stderr } = await recordUntil(box, ['--every=0.1', '-o', 'fifo'], /so results are dropped/);
+
+			assert.match(stderr, /\d+ results were dropped/);
+			assert.equal(status, 1);
+			await until(() => /^sh;/m.test(box.read('read')));
+		} finally {
+			process.kill(-reader.pid);
+		}
+	});
+}
