@@ -178,6 +178,8 @@ static int write_result(struct result *result, struct error *error)
 	bool is_paged = format->flags & FORMAT_PAGED ||
 			(options->user == OPTIONS_PLUGIN && format->flags & FORMAT_RAW_NAMES);
 
+	/* A pager would hold up all the later results. */
+	is_paged &= !options__are_periodic(options);
 	return writing__run(format, job, &result->destination,
 			    profile__get(profile, &profile->facts, FACT_PARTIAL), is_paged, error);
 }

@@ -171,6 +171,16 @@ live('the program and --then ignore and block no signal of ours', (box) => {
 	assert.deepEqual(masks(box.read('masks')), [0, 0]);
 });
 
+scenario('periodic results do not wait for a pager', (box) => {
+	recording(box, 'perf.data');
+	const pager = executable(box, 'pager', 'cat; echo paged');
+	const shown = (options) => onTerminal(box, `PERF_PAGER=${pager} perf-flame perf.data --format=tree ${options}`).stdout;
+
+	assert.match(shown(''), /work[^]*paged/);
+	assert.match(shown('--every=1'), /work/);
+	assert.doesNotMatch(shown('--every=1'), /paged/);
+});
+
 scenario('a pipe that is cut inside a record gives a partial result', (box) => {
 	const whole = fs.readFileSync(recording(box, 'whole.data', { header: 'pipe', rest: 20 }));
 	box.write('cut.data', whole.subarray(0, whole.length - 203));
