@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { convert, HOSTILE, recording } from './exports.js';
 import { COMMAND, need, scenario } from './harness.js';
+import { decode } from './protobuf.js';
 
 function pprof(box, ...args) {
 	need('go');
@@ -35,24 +36,6 @@ scenario('pprof: --event and --weight choose the default type', (box) => {
 
 	assert.match(pprof(box, '-top', file), /Type: page_faults_samples\n[^]*100% of 2 total/);
 });
-
-/** The fields of a protocol buffer, as a list of values for each number. */
-function decode(bytes) {
-	const fields = Array.from({ length: 16 }, () => []);
-	let at = 0;
-	const varint = () => {
-		let value = 0;
-		for (let scale = 1; ; scale *= 128) {
-			value += (bytes[at] & 127) * scale;
-			if (bytes[at++] < 128) return value;
-		}
-	};
-	while (at < bytes.length) {
-		const [key, value] = [varint(), varint()];
-		fields[key >> 3].push(key & 7 ? bytes.subarray(at, (at += value)) : value);
-	}
-	return fields;
-}
 
 // Parca's pkg/normalizer/validate.go, and Pyroscope's pkg/validation/validate.go, say what they take.
 scenario('pprof: ids run in file order and types are words, as profile stores demand', (box) => {
