@@ -43,7 +43,8 @@ live('perf.data is small, private, and what perf and we read again', (box) => {
 	assert.equal(mode & 0o777, 0o600);
 	assertLikely(size < 40_000 + 1000 * box.sampleCount('perf.data'), `${size} bytes`);
 	assert.equal(reported(box), total(stacks));
-	assert.match(box.output([PERF, 'report', '--header-only']), /cmdline : .* -o - -- \S+\/tree \n[^]*time of first sample : [1-9]/);
+	// perf 7.3 keeps none of its arguments.
+	assert.match(box.output([PERF, 'report', '--header-only']), /cmdline : \S+ (.* -o - -- \S+\/tree )?\n[^]*time of first sample : [1-9]/);
 	assert.match(box.output([PERF, 'annotate', '--stdio', '-s', 'scan']), /Percent.*tree/);
 	assert.match(box.script('perf.data', ['-F', 'ip,sym']), /scan\n.* parse\n.* main\n/);
 	assert.ok(total(counts(box, ['--time', '50%/2'])));

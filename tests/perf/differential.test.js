@@ -170,6 +170,8 @@ for (const [name, command] of Object.entries(PROGRAMS)) {
 scenario('demo, DWARF: inlined frames as perf script', (box, t) => {
 	need('addr2line');
 	const data = box.record([box.compile('demo.c'), '0.15'], ['--all-user', ...DWARF]);
+	if (/version 7\.3\b/.test(box.output([PERF, '--version'])))
+		skip('this perf leaves out some inlined frames');
 	compare(box, t, data, { unwound: true, inlines: true });
 });
 

@@ -176,6 +176,6 @@ scenario('two files that ran under one path with no build id of their own raise 
 	const copy = box.compile('tree.c', [], { name: 'first' });
 	box.output(['cp', copy, 'second']);
 	const script = 'ln first tree && ./tree && rm tree && ln second tree && ./tree';
-	const { stderr } = box.flameOk(box.record(['sh', '-c', script]));
+	const { stderr } = box.flameOk(box.record(['sh', '-c', script], ['-g', '--no-buildid-mmap']));
 	assert.ok(stderr.includes(`several files ran under one path: ${program}`), stderr);
 });

@@ -96,7 +96,7 @@ for (const [by, expected] of [
 scenario('--by cpu keeps apart the CPUs of a large machine', (box) => {
 	const app = smallApp(box);
 	const samples = [1, 257, 1, 513, 257, 1].map((cpu) => `sample cpu=${cpu} chain=${app.chain('main')}`);
-	const data = box.synth(['event sample=callchain', app.exec, ...samples].join('\n'));
+	const data = box.synth(['header cpus=1024', 'event sample=callchain', app.exec, ...samples].join('\n'));
 	assert.deepEqual(box.counts(data, ['--by', 'cpu']), { 'cpu1;main': 3, 'cpu257;main': 2, 'cpu513;main': 1 });
 });
 

@@ -87,5 +87,6 @@ scenario('a file of perf stat record has no samples', (box) => {
 	const { status, stdout, stderr } = box.flame('perf.data');
 	assert.ok(status > 0);
 	assert.equal(stdout, '');
-	assert.match(stderr, /^flame: no samples/m);
+	// perf 7.3 cannot read the header that it has written.
+	assert.match(stderr, /^flame: no samples|^Invalid HEADER_COMPRESSED/m);
 });

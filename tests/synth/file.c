@@ -9,6 +9,7 @@
 #define FILE_HEADER_SIZE 104
 #define SECTION_SIZE 16
 #define ATTR_SIZE (PERF_ATTR_SIZE_VER7 + SECTION_SIZE)
+#define END_OF_FEATURES 63 /* above all that any perf knows */
 #define ZSTD_BATCH 30000
 
 enum feature {
@@ -176,7 +177,7 @@ static void put_pipe_header(struct outbuf *out)
 	for (int id = HOSTNAME; id < LAST_FEATURE; id++)
 		if (features[id].length)
 			put_feature_record(out, id, &features[id]);
-	put_feature_record(out, LAST_FEATURE, &features[0]);
+	put_feature_record(out, END_OF_FEATURES, &features[0]);
 
 	if (formats->length) {
 		struct perf_record_header_tracing_data record = { 0 };
