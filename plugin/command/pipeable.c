@@ -70,7 +70,12 @@ static bool perf_answers_pings(void)
 const char *pipeable__obstacle(const struct options *options)
 {
 	const struct command_options *command = &options->command;
+	bool copies_all_switches = command->all_cpus && (options->off_cpu || options->wall) &&
+				   command->call_graph && !strncmp(command->call_graph, "dwarf", 5);
 
+	/* A pipe's reader is woken for each copy of a stack, which would make two more of them. */
+	if (options__keep_file(options) && (options->wakers || copies_all_switches))
+		return "the switches of its reader would be recorded too";
 	if (!are_harmless(command))
 		return "what --cmd or -e asks for cannot go through a pipe";
 	if (command->selection.time && strchr(command->selection.time, '%'))

@@ -48,6 +48,9 @@ static const char *default_call_graph(const struct recorder *recorder)
 	if (!CAN_UNWIND || recorder->options->command.all_cpus ||
 	    recorder->runtime->wants_frame_pointers)
 		return "fp";
+	/* Through a pipe, those of each switch would make more switches than they tell of. */
+	if (recorder->options->wakers && !options__keep_file(recorder->options))
+		return "fp";
 	return DWARF_STACKS;
 }
 

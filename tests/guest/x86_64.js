@@ -27,6 +27,12 @@ function recipe(start, program) {
 	return words.startsWith('-a') ? `${words.replace(/-d \d+/, '')} -- sh -c '${program}'` : shorter;
 }
 
+/** With frame pointers. libc has none, so the function that called it is missing. */
+function assertConsumer(stacks, stdout) {
+	assertNear(total(stacks, /^consumer;.*pipe_read;/), +stdout.match(/consumer (\d+)/)[1], 'consumer');
+	assertMost(stacks, /^consumer;.*pipe_read;.*\[asleep\];/, /pipe_write;.*;play;.*producer$/, 0.9);
+}
+
 test('-a names the kernel, a module and a program', async (guest) => {
 	const work = 'planted spin; dd if=/dev/zero of=/dev/ram0 bs=1M count=16 oflag=direct';
 	const { stacks } = await guest.flame(`--kernel -F 299 ${recipe('-a -d 10 --no-idle', work)}`);
@@ -58,7 +64,7 @@ test('--wall makes a busy thread as wide as its life', async (guest) => {
 });
 
 test('--wakers draws only the waits of its program, also from the file', async (guest) => {
-	const result = await guest.flame(recipe('--wakers', 'planted waits 5'), beside('while usleep 200000; do :; done'));
+	const result = await guest.flame(recipe('--wakers', 'planted waits 5'), beside('while usleep 500000; do :; done'));
 	assertWaits(result);
 	assertWakers(result.stacks, TIMER);
 	assertNoNotice(result, /waker/);
@@ -67,7 +73,7 @@ test('--wakers draws only the waits of its program, also from the file', async (
 });
 
 test('--wakers -p finds a waker in another process', async (guest) => {
-	const pipeline = 'while usleep 100000; do echo; done | cat';
+	const pipeline = 'while usleep 200000; do echo; done | cat';
 	const { stacks } = await guest.flame('--wakers --wall -F 99 -p $PID -d 1', beside(pipeline));
 	assert.deepEqual(roots(stacks), ['cat']);
 	assertMost(stacks, /\[asleep\];/, /;try_to_wake_up;.*pipe_write;.*;sh$/, 0.95);
@@ -83,10 +89,8 @@ for (const [name, record] of [
 	test(`--wakers reads a recording of ${name}`, async (guest) => {
 		const { stdout } = await guest.ok(`perf ${record} -- planted waits 5`);
 		const { stacks } = await guest.flame('--wakers --comms consumer,sleeper perf.data');
-		// libc has no frame pointers, so the function that called it is missing.
-		assertNear(total(stacks, /^consumer;.*pipe_read;/), +stdout.match(/consumer (\d+)/)[1], 'consumer');
-		assertMost(stacks, /^consumer;.*\[asleep\]/, /pipe_write;.*;play;.*producer$/, 0.9);
-		assertMost(stacks, /^sleeper;.*\[asleep\]/, new RegExp(`${TIMER};\\[interrupt\\]$`), 0.9);
+		assertConsumer(stacks, stdout);
+		assertMost(stacks, /^sleeper;.*nanosleep;.*\[asleep\]/, new RegExp(`${TIMER};\\[interrupt\\]$`), 0.9);
 	});
 }
 
@@ -108,8 +112,7 @@ test('--every divides the waits among its periods, with no file', async (guest) 
 	const files = (await guest.ok('ls periods')).stdout.trim().split('\n');
 	const sums = await guest.flame(files.map((file) => `periods/${file}`).join(' '));
 	assert.ok(files.length >= 3 && files.every((file) => /^\d+\.txt$/.test(file)), `${files}`);
-	assertWaits({ stdout, stacks: sums.stacks });
-	assertMost(sums.stacks, /^consumer;.*;consume;.*\[asleep\];/, /;produce;.*;producer$/, 0.95);
+	assertConsumer(sums.stacks, stdout);
 });
 
 test('--root records what the user may not, and leaves the graph theirs', async (guest) => {
@@ -134,5 +137,5 @@ test('an ordinary user, at each level of perf_event_paranoid', async (guest) => 
 	assert.ok(roots(await draw(0, '-a -d 0.5 -F 99')).includes('swapper'));
 	await refused(0, '--wakers -- planted', /Add --root, or .*paranoid=-1/);
 	await guest.ok('mount -o remount,gid=1000,mode=750 /sys/kernel/tracing');
-	assertMost(await draw(-1, '--wakers -- planted waits 3'), /^sleeper;.*\[asleep\]/, /\[interrupt\]$/, 0.9);
+	assertMost(await draw(-1, '--wakers -- planted waits 3'), /^sleeper;.*;nap;.*\[asleep\]/, /\[interrupt\]$/, 0.9);
 });
