@@ -255,6 +255,16 @@ static int check_periods(struct options *options, struct error *error)
 				  "--when-cpu needs --last, the time that a result holds");
 	if (options->then && options->user == OPTIONS_PLUGIN && (!output || !strcmp(output, "-")))
 		return error__set(error, -EINVAL, "--then needs a file: add --output FILE");
+	if (options->range.text && options__are_periodic(options))
+		return error__set(
+			error, -EINVAL,
+			"--range does not go with --every or --last: each result has a start of its own");
+	if (options->when_cpu && !options->then && output && strcmp(output, "-") != 0 &&
+	    !name_changes(output, ALL_FIELDS_LATER))
+		return error__set(
+			error, -EINVAL,
+			"episodes would replace each other in %s: put a time in the name, such as %%T",
+			output);
 	if (!options->every || !output || !name_changes(output, ALL_FIELDS_LATER))
 		return 0;
 	options->by_period = true;

@@ -155,11 +155,14 @@ static int read_prelude(struct session *session)
 int session__init_file(struct session *session, int fd)
 {
 	struct loader loader = { .session = session, .fd = fd, .file_size = size_of(fd) };
+	struct stat status;
 	u64 start[2] = {};
 
 	loader.budget = loader.file_size * 2;
 	(void)!pread(fd, start, sizeof(start), 0);
 	*session = (struct session){ .pipe = -1, .swap = start[0] == bswap_64(PERF_MAGIC) };
+	if (!fstat(fd, &status))
+		session->modified = status.st_mtim.tv_sec * 1000000000ULL + status.st_mtim.tv_nsec;
 	header__init(&session->header,
 		     (session->swap ? bswap_64(start[1]) : start[1]) == PIPE_HEADER_SIZE);
 	if (add_extent(session, fd, PIPE_HEADER_SIZE, loader.file_size) ||

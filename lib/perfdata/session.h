@@ -11,6 +11,7 @@ struct session {
 	ARRAY(struct extent) extents; /* of a file */
 	int pipe; /* or -1 */
 	bool swap; /* of a file: it is in the other byte order */
+	u64 modified; /* of a file: in nanoseconds since 1970 */
 	const char *damage; /* why a file cannot be whole, or NULL */
 };
 

@@ -58,10 +58,33 @@ static void put_tracing_data(const struct pipe_writer *writer, struct bytes data
 	put_number(writer, 0, padding);
 }
 
+/* In a pipe, perf has made up a name for the first event before it reads this feature. */
+static void put_names(const struct pipe_writer *writer, struct bytes events)
+{
+	u32 nr = bytes__u32(&events), attr_size = bytes__u32(&events);
+
+	for (u32 i = 0; i < nr && !events.failed; i++) {
+		bytes__take(&events, attr_size);
+
+		u64 nr_ids = bytes__u32(&events);
+		const char *name = bytes__sized_string(&events);
+		struct bytes ids = bytes__slice(&events, nr_ids * sizeof(u64));
+		size_t length = strlen(name), padding = 8 - length % 8;
+
+		/* An id of 0 stands for the first. */
+		if (events.failed || (i && !nr_ids))
+			continue;
+		put_header(writer, PERF_RECORD_EVENT_UPDATE, 0, 16 + length + padding);
+		put_number(writer, PERF_EVENT_UPDATE__NAME, 8);
+		put_number(writer, bytes__u64(&ids), 8);
+		outbuf__write(writer->out, name, length);
+		put_number(writer, 0, padding);
+	}
+}
+
 static void put_description(const struct pipe_writer *writer, const struct header *header)
 {
-	/* What we read, and the events' names and groups. perf refuses those that it does not know.
-	 */
+	/* What we read, and the events' names and groups. perf refuses unknown ones. */
 	static const enum feature features[] = {
 		FEATURE_HOSTNAME,     FEATURE_OSRELEASE,  FEATURE_ARCH,	      FEATURE_NRCPUS,
 		FEATURE_CPUDESC,      FEATURE_CMDLINE,	  FEATURE_EVENT_DESC, FEATURE_GROUP_DESC,
@@ -77,12 +100,13 @@ static void put_description(const struct pipe_writer *writer, const struct heade
 	for (size_t i = 0; i < ARRAY_SIZE(features); i++) {
 		struct bytes feature = header->features[features[i]];
 
-		if (!feature.at || bytes__left(&feature) > MAX_BODY)
+		if (!bytes__left(&feature) || bytes__left(&feature) > MAX_BODY)
 			continue;
 		put_header(writer, PERF_RECORD_HEADER_FEATURE, 0, 8 + bytes__left(&feature));
 		put_number(writer, features[i], 8);
 		put_bytes(writer, feature);
 	}
+	put_names(writer, header->features[FEATURE_EVENT_DESC]);
 	if (header->features[FEATURE_TRACING_DATA].at)
 		put_tracing_data(writer, header->features[FEATURE_TRACING_DATA]);
 	put_build_ids(writer, header->features[FEATURE_BUILD_ID]);
@@ -96,6 +120,9 @@ bool session__fits_pipe(const struct session *session)
 		if (bytes__left(&attr->attr) + bytes__left(&attr->ids) > MAX_BODY)
 			return false;
 	}
+	/* perf cannot parse their raw data in a pipe of the other byte order. */
+	if (session->swap && header->features[FEATURE_TRACING_DATA].at)
+		return false;
 	return session->extents.nr == 1 && !header->has_trace &&
 	       bytes__left(&header->features[FEATURE_EVENT_DESC]) <= MAX_BODY;
 }

@@ -90,11 +90,6 @@ int draw(const struct inputs *inputs, const struct options *options, struct seri
 		message("no samples to draw: %s is empty", first.name);
 		return EXIT_FAILURE;
 	}
-	if (!first.is_recording && options__are_periodic(options)) {
-		message("--every and --last need a recording, which %s is not. Did you mean --range?",
-			first.name);
-		return EXIT_FAILURE;
-	}
 	first.series = series;
 	if (!options->quiet)
 		progress__start();

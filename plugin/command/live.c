@@ -116,15 +116,15 @@ static void step(struct live *live)
 /* perf ends as its program has, so it has failed only if that has not ended. */
 static bool has_died(const struct live *live)
 {
-	const struct command_options *command = &live->recorder->options->command;
+	const struct pump *pump = &live->pump;
 	int status = live->recorder->status;
 
 	if (!status || status == STATUS_SIGNAL + SIGINT || status == STATUS_SIGNAL + SIGTERM)
 		return false;
-	/* With -p, the program is not among what is recorded. */
-	return command->program && command->selection.pids && !command->all_cpus ?
-		       status > STATUS_SIGNAL :
-		       !live->pump.program_has_ended;
+	if (!pump->program || pump->program_is_recorded)
+		return !pump->program_has_ended;
+	/* As with -p, there is no record of its end. */
+	return !kill(pump->program, 0) || errno == EPERM;
 }
 
 static void *tend(void *argument)

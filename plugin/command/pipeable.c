@@ -19,9 +19,12 @@
 /* These keep their data outside the records. */
 #define HARDWARE_TRACES "*@(intel_pt|intel_bts|cs_etm|arm_spe|hisi_ptt|cpum_sf)*"
 
+/* With :S a sample holds running counts, so the launcher's samples cannot be left out. */
+#define RUNNING_COUNTS "*:*([a-zA-Z])S*([a-zA-Z])?(,*)"
+
 static bool is_harmless(const char *word)
 {
-	if (!fnmatch(HARDWARE_TRACES, word, FNM_EXTMATCH))
+	if (!fnmatch("@(" HARDWARE_TRACES "|" RUNNING_COUNTS ")", word, FNM_EXTMATCH))
 		return false;
 	if (word[0] != '-')
 		return true;
@@ -80,6 +83,8 @@ const char *pipeable__obstacle(const struct options *options)
 		return "what --cmd or -e asks for cannot go through a pipe";
 	if (command->selection.time && strchr(command->selection.time, '%'))
 		return "--time in percent needs the whole recording";
+	if (command->selection.cpus)
+		return "perf script has no --cpu on a pipe";
 	if (command->compression && options__keep_file(options))
 		return "perf compresses its file itself";
 	/* perf finds our descriptors there. */

@@ -108,6 +108,9 @@ static void take_note(struct pump *pump, struct record *record)
 	else if (record->type == PERF_RECORD_COMM && !record->time &&
 		 !strcmp(bytes__string(&name), "perf-exec"))
 		pump->program = (s32)RECORD_U32(record, comm, pid);
+	else if (record->type == PERF_RECORD_COMM &&
+		 (s32)RECORD_U32(record, comm, tid) == pump->program && record->time)
+		pump->program_is_recorded = true;
 	else if (record->type == PERF_RECORD_EXIT &&
 		 (s32)RECORD_U32(record, fork, tid) == pump->program)
 		pump->program_has_ended = true;

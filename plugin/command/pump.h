@@ -22,7 +22,7 @@ struct pump {
 	u64 latest; /* time of any record */
 	bool has_begun; /* the header is whole */
 	s32 program; /* its pid, or 0 */
-	bool program_has_ended;
+	bool program_is_recorded, program_has_ended;
 
 	/* Optional: is told of each file that is mapped. */
 	void (*mapped)(void *state, const char *path);

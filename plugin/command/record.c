@@ -159,6 +159,15 @@ static int record_to_file(struct recorder *recorder, struct series *series, int 
 	return program_status(recorder);
 }
 
+static void tell_size(const char *path)
+{
+	struct stat status;
+
+	if (!stat(path, &status))
+		message("the recording is in %s (%.3f MB)", path,
+			(double)status.st_size / (1 << 20));
+}
+
 static int record_to_pipe(struct live *live, struct series *series, int *draw_status)
 {
 	struct recorder *recorder = live->recorder;
@@ -179,6 +188,9 @@ static int record_to_pipe(struct live *live, struct series *series, int *draw_st
 		inputs.partial = "perf script was killed";
 		draw(&inputs, recorder->options, series);
 	}
+	/* perf has said that it wrote nothing. */
+	if (is_kept && !recorder->options->quiet && is_fresh(recorder->path, &before))
+		tell_size(recorder->path);
 	runtime__tidy(recorder->runtime, is_kept ? recorder->path : NULL);
 	return program_status(recorder);
 }

@@ -48,7 +48,7 @@ static bool may_pipe(const struct source *source, const struct stat *status)
 
 	return (command->force || command->root || !status->st_uid ||
 		status->st_uid == geteuid()) &&
-	       !strchr(source->selection->time ?: "", '%');
+	       !strchr(source->selection->time ?: "", '%') && !source->selection->cpus;
 }
 
 /* Sets ->path and ->input. Returns 0 or a negative errno. */

@@ -166,6 +166,11 @@ static int read_text(struct source *source, struct profile *profile, struct erro
 		return error__set(error, -EINVAL,
 				  "--time and --cpu need a recording, which %s is not",
 				  source->name);
+	if (!err && source->series && options__are_periodic(options))
+		return error__set(
+			error, -EINVAL,
+			"--every and --last need a recording, which %s is not. Did you mean --range?",
+			source->name);
 	if (!err && !event && (options->off_cpu || options->wall)) {
 		event = options->wall ? "wall" : "off-cpu";
 		err = open_on(profile, event);

@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/annotation.h"
@@ -29,6 +30,7 @@ struct delivery {
 	char dated_path[PATH_MAX];
 	struct string_pool told; /* the remedies of the notices of earlier results */
 	bool was_empty;
+	int fifo_fd; /* held open, so that its reader sees no end between results; or -1 */
 };
 
 /* One call of delivery__write(). */
@@ -93,7 +95,8 @@ static int delivery__init(struct delivery *delivery, const struct options *optio
 
 	if (!format)
 		format = (path ? output_format__by_path(path) : NULL) ?: output_formats;
-	*delivery = (struct delivery){ options, format, path, .stdout_fd = stdout_fd };
+	*delivery =
+		(struct delivery){ options, format, path, .stdout_fd = stdout_fd, .fifo_fd = -1 };
 	if (!path && format->default_file && isatty(stdout_fd)) {
 		delivery->path = format->default_file;
 		delivery->replaces_terminal = true;
@@ -264,6 +267,15 @@ static void result__exit(struct result *result)
 	opening_view__exit(&result->opening);
 }
 
+static void hold_fifo(struct delivery *delivery)
+{
+	struct stat status;
+
+	if (delivery->fifo_fd < 0 && options__are_periodic(delivery->options) && delivery->path &&
+	    !stat(delivery->path, &status) && S_ISFIFO(status.st_mode))
+		delivery->fifo_fd = open(delivery->path, O_WRONLY | O_CLOEXEC);
+}
+
 int delivery__write(struct delivery *delivery, struct profile *profile, u64 date, bool may_be_empty)
 {
 	struct result result CLEANUP(result__exit) = { .delivery = delivery, .profile = profile };
@@ -271,6 +283,7 @@ int delivery__write(struct delivery *delivery, struct profile *profile, u64 date
 	struct error error = {};
 
 	set_date(delivery, date);
+	hold_fifo(delivery);
 
 	int err = destination__init(destination, delivery->path, delivery->stdout_fd, &error) ?:
 			  deliver(&result, &error);
@@ -299,6 +312,8 @@ void delivery__free(struct delivery *delivery)
 {
 	if (!delivery)
 		return;
+	if (delivery->fifo_fd >= 0)
+		close(delivery->fifo_fd);
 	profile__exit(&delivery->baseline);
 	string_pool__exit(&delivery->told);
 	free(delivery);

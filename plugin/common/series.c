@@ -105,7 +105,9 @@ int series__finish(struct series *series, struct profile *last, u64 date)
 		pthread_join(series->thread, NULL);
 		series->has_thread = false;
 	}
-	if (last)
+	/* After an episode of --when-cpu, there is nothing more to say of an empty rest. */
+	if (last && (last->totals.nr || !series->options->when_cpu || !series->nr_written ||
+		     profile__get(last, &last->facts, FACT_PARTIAL)))
 		deliver(series, last, date, series->nr_written || series->options->when_cpu);
 	if (series->nr_dropped)
 		message("%llu results were dropped", (unsigned long long)series->nr_dropped);

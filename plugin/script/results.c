@@ -58,6 +58,11 @@ void results__follow(struct results *results, struct engine *engine, const struc
 	schedule__init(&results->schedule, &schedule, engine);
 	results->header = &session->header;
 	results->is_live = session__is_live(session);
+
+	/* A file was last written just after its last sample. */
+	u64 last = bytes__u64_at(session->header.features[FEATURE_SAMPLE_TIME], sizeof(u64));
+
+	results->date_offset = last && session->modified ? session->modified - last : 0;
 }
 
 int results__advance(struct results *results, const struct sample *sample)

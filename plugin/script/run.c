@@ -207,6 +207,7 @@ void run__start(int argc, char **argv, struct resolver resolver)
 	if (!results__init(&run.results, &run.options, run.stdout_fd))
 		fail(EXIT_FAILURE, NULL, 0); /* it has said why */
 	bus_error__watch();
+	interrupt__hold();
 	status = open_input(resolver, &error);
 	if (status || on_exit(finish, NULL))
 		fail(EXIT_FAILURE, &error, status ?: -ENOMEM);
@@ -215,7 +216,6 @@ void run__start(int argc, char **argv, struct resolver resolver)
 	/* The status of a pipe is for perf-flame to show. */
 	if (!run.options.quiet && !(run.options.profile_only && run.input.is_tapped))
 		progress__start();
-	interrupt__hold();
 }
 
 static void report_progress(void)

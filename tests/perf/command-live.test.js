@@ -233,6 +233,21 @@ live('if we are killed, perf does not stay behind', async (box) => {
 	}
 });
 
+live("with -p, the program's failure is not taken for perf's", async (box) => {
+	const target = start(box, ['sh', '-c', 'while :; do :; done']);
+	const run = (end) => flame(box, ['-p', `${target.pid}`, '-o', 'x.svg', '--', 'sh', '-c', `sleep 0.3; ${end}`]);
+	try {
+		for (const [end, status] of [['exit 255', 255], ['kill -KILL $$', 137]]) {
+			const result = run(end);
+			assert.equal(result.status, status, result.stderr);
+			assert.match(result.stderr, /the recording is in perf.data/);
+			fs.rmSync(box.path('x.svg'));
+		}
+	} finally {
+		target.kill('SIGKILL');
+	}
+});
+
 live('what cannot go through a pipe is recorded to a file, or refused without one', (box) => {
 	const tree = box.compile('tree.c');
 	const ran = (...args) => flame(box, ['-v', ...args, '--', tree]).stderr;
@@ -241,6 +256,8 @@ live('what cannot go through a pipe is recorded to a file, or refused without on
 	assert.match(ran('--cmd', cmd), /-o - --control/);
 	assert.match(ran('--cmd', `${cmd} --threads`), /cannot go through a pipe[^]*-o perf.data/);
 	fs.rmSync(box.path('perf.data'), { recursive: true });
+	assert.match(ran('--cpu', `0-${os.cpus().length - 1}`), /no --cpu on a pipe/);
+	assert.match(ran('-e', '{cpu-clock,page-faults}:S'), /cannot go through a pipe/);
 	assert.match(ran('-z'), /-o perf.data[^]*script -i - /);
 	assertMost(folded(box, ['flamegraph.svg']), /;scan$/, /;main;parse;scan$/, 0.95);
 	assert.match(ran('--cmd', `${cmd} --switch-output=1s`), /in several files. To draw them: perf flame perf.data/);

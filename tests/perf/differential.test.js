@@ -67,6 +67,8 @@ function aliases(box, file, one, other) {
 const DIFFERENCES = {
 	'a frame with no symbol is named by its file': (ours, { name, file }) =>
 		name === '[unknown]' && ours === `[${path.basename(file).replace(/^\[(.*)\]$/, '$1')}]`,
+	'also in a module whose path perf has dropped': (ours, { name, file }) =>
+		name === '[unknown]' && ours.replaceAll('-', '_') === file.replace(/\]$/, '.ko]'),
 	'a return address is looked up one byte back': (ours, { offset }, { isCaller }) =>
 		isCaller && offset === 0,
 	'the frame that a signal handler returns to has its name': (ours) => ours === '__restore_rt',

@@ -292,8 +292,9 @@ export class Sandbox {
 	}
 
 	#assertSameThroughPipe(expected, data, args = [], options = {}) {
-		// A pipe has no length to take a share of. The other runs leave their result elsewhere.
-		if (options.pipe || options.stdio || !expected.stdout || /%/.test(options.perfArgs ?? '')) return;
+		// perf refuses these options on a pipe. The other runs leave their result elsewhere.
+		const needsFile = /%|--reltime|--cpu|-C\b/.test(options.perfArgs ?? '');
+		if (needsFile || options.pipe || options.stdio || !expected.stdout) return;
 		const piped = this.path('.piped');
 		const file = fs.openSync(piped, 'w');
 		const { status } = this.run([path.join(BUILD, 'to-pipe'), data], { stdio: ['ignore', file, 'pipe'] });

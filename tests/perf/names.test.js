@@ -89,15 +89,15 @@ for (const [comm, folded, drawn = comm] of [
 	});
 }
 
-scenario('a thread with an empty name keeps its samples, under one root frame', (box) => {
+scenario('a thread with an empty name keeps its samples, and has no root frame', (box) => {
 	const app = smallApp(box);
 	const data = box.synth(
 		`event sample=callchain\ncomm name=\n${app.mmap}\nsample chain=${app.chain('main')}`,
 	);
-	assert.match(box.flameOk(data, FOLDED).stdout, /^[^;]*;main 250000\n$/);
+	assert.match(box.flameOk(data, FOLDED).stdout, /^main 250000\n$/);
 	assert.deepEqual(
 		box.boxes(data).map(({ samples }) => samples),
-		[1, 1, 1],
+		[1, 1],
 	);
 });
 

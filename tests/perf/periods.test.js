@@ -2,6 +2,7 @@
 // --every, --last, --when-cpu and --then, on synthetic recordings: time is that of the samples.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import path from 'node:path';
 import { assertFails, COMMAND, counts, executable, flame, folded, output, until } from './command.js';
 import { FOLDED, seeded, shellWords } from './fixtures.js';
 import { parseFolded, scenario, total } from './harness.js';
@@ -205,7 +206,25 @@ scenario('what cannot work is refused before anything is read', (box) => {
 	assertFails(flame(box, [data, '--every=10s', '-o', '%H%M.svg']), 2, /same name/);
 	assertFails(flame(box, [data, '--then=true', '-o', '-']), 2, /needs a file/);
 	assertFails(flame(box, [data, data, '--every=1']), 2, /one recording/);
+	assertFails(flame(box, [data, '--every=1', '--range=0-1']), 2, /--range does not go with/);
+	assertFails(flame(box, [data, '--last=1', '--when-cpu=5', '-o', 'a.svg']), 2, /replace each other/);
 	assertFails(flame(box, [data, '--no-file']), 2, /for recording/);
 	assertFails(flame(box, [box.write('text', 'a 1\n'), '--last=1']), 1, /need a recording/);
 	assertFails(box.run(['sh', '-c', shellWords(box.flameCommand(data, ['--then=true']))]), 2, /needs a file/);
+});
+
+scenario('a recording in gzip has periods, and a FIFO gets them all', (box) => {
+	box.output(['sh', '-c', 'gzip <"$0" >data.gz; mkfifo fifo', steady(box, 3)]);
+	const both = '"$0" data.gz --every=1 --format=folded --weight=samples -o fifo & cat fifo; wait';
+	assert.equal(box.output(['sh', '-c', both, COMMAND]).match(/f0 10\n/g).length, 3);
+});
+
+scenario('a file with no clock is dated by when it was written', (box) => {
+	const app = box.image('app', ['main']);
+	const samples = [1, 2, 3].map((at) => `sample time=${at * SECOND} chain=${app.chain('main')}`);
+	const header = `header sample-times=${SECOND},${3 * SECOND}`;
+	const data = box.synth([header, 'event sample=callchain', app.mmap, ...samples].join('\n'));
+	fs.utimesSync(path.resolve(box.dir, data), DATE + 2, DATE + 2);
+	output(box, [data, '--every=1', '-o', '%s.folded']);
+	assert.deepEqual(Object.keys(files(box)), ['0', '1', '2']);
 });

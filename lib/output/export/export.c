@@ -31,9 +31,10 @@ static int notice_comparison(struct profile *profile)
 {
 	if (!profile__is_comparison(profile))
 		return 0;
-	return profile__noticef(profile, "comparison", 0, 0,
-				"The formats svg, folded and top show the change",
-				"This format holds no comparison: the older profile is left out");
+	return profile__noticef(
+		profile, "comparison", 0, 0,
+		"The formats svg, folded, top, tree, markdown and json show the change",
+		"This format holds no comparison: the older profile is left out");
 }
 
 int export__one_metric(const struct output_job *job, struct metric *metric, struct error *error)
