@@ -87,17 +87,22 @@ bool images__is_core_kernel(const struct images *images, const char *name)
 	return !strncmp(name, "[kernel", 7) || (vmlinux && !strcmp(name, vmlinux));
 }
 
+static struct code *code_of(const struct images *images, image_id image)
+{
+	return image < images->code.nr ? images->code.at[image] : NULL;
+}
+
 /* @ref's strings are copied. */
 static int add(struct images *images, struct image_ref ref, u64 bias)
 {
 	struct profile *profile = images->profile;
-	u32 nr_known = profile->images.nr;
 	int id = profile__image(profile, ref.path, ref.build_id, ref.kind, bias);
 
-	if (id < (int)nr_known)
+	if (id < 0 || code_of(images, id))
 		return id;
 
-	struct code *code = array__resize(&images->code, id + 1) ? NULL : malloc(sizeof(*code));
+	struct code *code =
+		array__resize(&images->code, profile->images.nr) ? NULL : malloc(sizeof(*code));
 
 	if (!code)
 		return -ENOMEM;
@@ -106,6 +111,13 @@ static int add(struct images *images, struct image_ref ref, u64 bias)
 	*code = (struct code){ .paths = images->paths, .ref = ref };
 	images->code.at[id] = code;
 	return symbolizer__add_image(images->symbolizer, id, &ref) ?: id;
+}
+
+static bool is_gone(const struct images *images, const struct image_ref *ref)
+{
+	struct elf_file file CLEANUP(elf_file__close) = {};
+
+	return image_file__open(&file, images->paths, ref) == -ENOENT;
 }
 
 static int add_perfs(struct images *images, const struct sample_context *context, u64 address,
@@ -135,7 +147,13 @@ static int add_perfs(struct images *images, const struct sample_context *context
 		build_id__format(build_id, al->build_id, al->build_id_size);
 	else
 		build_ids__find(&images->listed, ref.path, build_id);
-	return add(images, ref, core ? 0 : address - al->offset);
+
+	u64 bias = core ? 0 : address - al->offset;
+
+	/* There may be very many files that are gone, and nothing is to be read from them. */
+	if (!kernel && is_gone(images, &ref))
+		return profile__image(images->profile, ref.path, ref.build_id, ref.kind, bias);
+	return add(images, ref, bias);
 }
 
 static int add_mapped(struct images *images, const struct sample_context *context,
@@ -195,11 +213,6 @@ int images__expect(struct images *images, const struct record *record)
 
 	build_ids__find(&images->listed, ref.path, build_id);
 	return *build_id ? symbolizer__expect(images->symbolizer, &ref) : 0;
-}
-
-static struct code *code_of(const struct images *images, image_id image)
-{
-	return image < images->code.nr ? images->code.at[image] : NULL;
 }
 
 static int use(struct images *images, image_id image, const struct sample_context *context)
@@ -345,7 +358,8 @@ u64 images__skipped_caller(const struct images *images, image_id image, u64 leaf
 {
 	const struct code *code = code_of(images, image);
 
-	return unwind_table__skipped_caller(code->rewritten ? NULL : code->rules, leaf, next);
+	return unwind_table__skipped_caller(code && !code->rewritten ? code->rules : NULL, leaf,
+					    next);
 }
 
 static void code__free(struct code *code)
