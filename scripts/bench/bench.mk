@@ -85,6 +85,6 @@ $(BENCH)/%-1g.txt: $(BENCH)/%-100m.txt
 
 bench: all $(BENCH)/floor.so $(NODE_MODULES)
 	+$(Q)BUILD=$(abspath $(O)) O=$(O) PERF=$(call program,$(PERF)) VMLINUX=$(VMLINUX) \
-		node scripts/bench/bench.js $(ROWS)
+		PATH="$$PATH:$(abspath $(O))/samply/bin" node scripts/bench/bench.js $(ROWS)
 
 .PHONY: bench

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * deep SECONDS: serves requests of 1024 kinds, each through its own 40 calls.
+ * deep SECONDS [REQUESTS]: serves requests of 1024 kinds, each through its own 40 calls,
+ * until it has had that much CPU time and served that many.
  * The paths share their outer frames and fork at every fourth call.
  */
 #include <stdint.h>
@@ -59,8 +60,10 @@ static stage_fn *const stages[NR_STAGES] = { STAGES(LIST) };
 int main(int argc, char **argv)
 {
 	double seconds = argc > 1 ? strtod(argv[1], NULL) : 1;
+	uint64_t requests = argc > 2 ? strtoull(argv[2], NULL, 10) : 0;
 
-	for (uint64_t i = 0; i % 16 || (double)clock() < seconds * CLOCKS_PER_SEC; i++)
+	for (uint64_t i = 0; i < requests || i % 16 || (double)clock() < seconds * CLOCKS_PER_SEC;
+	     i++)
 		sink = dispatch(mix(mix(i)) % KINDS, 0);
 	return 0;
 }

@@ -29,7 +29,14 @@ export function run(command, limit = 0) {
 	return { ...result, stopped: result.status === TIMED_OUT };
 }
 
+// The command that runs a script of this folder.
+export const node = (name) => `node ${new URL(name, import.meta.url).pathname}`;
+
 export const installed = (program) => run(`command -v ${program} || true`).stdout !== '';
+
+// The most memory that @reader holds on the output of @writer. The pages of a mapped file would count.
+export const peakMegabytes = (writer, reader) =>
+	Number(run(`${writer} | env time -f %M -o peak ${reader} && cat peak`).stdout) / 1024;
 
 // The user and system time of all children so far.
 function cpuSeconds() {
@@ -38,7 +45,7 @@ function cpuSeconds() {
 	return (Number(fields[13]) + Number(fields[14])) / 100;
 }
 
-function once(command) {
+export function once(command) {
 	const [wall, cpu] = [performance.now(), cpuSeconds()];
 	const { stopped } = run(command, PATIENCE);
 

@@ -2,7 +2,7 @@
 // replay.js RECORDING SAMPLES [distinct] > OUTPUT
 // Makes a long recording of a short one, by repeating its samples at later times. With
 // "distinct", the innermost callers of each are drawn afresh from those in the recording.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync, writevSync } from 'node:fs';
 
 const [EXIT, SAMPLE, ATTR, ROUND] = [4, 9, 64, 68];
 const SAMPLE_IDENTIFIER = 1 << 16;
@@ -69,7 +69,7 @@ if (!piped) {
 writeFileSync(1, file.subarray(0, start));
 for (const pass of passes()) {
 	redrawable.forEach(redraw);
-	writeFileSync(1, Buffer.concat(pass));
+	writevSync(1, pass);
 	for (const sample of samples)
 		add(sample, timeAt, span);
 }

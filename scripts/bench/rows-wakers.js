@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // --wakers, on synthetic switches.
-import { race, run } from './measure.js';
+import { peakMegabytes, race } from './measure.js';
 import { atMost, flame, floor } from './rows.js';
 
-// Through a pipe, since the pages of a mapped file count as memory.
 function ownMegabytes(input) {
-	const peak = (reader) => Number(run(`cat ${input} | env time -f %M -o peak ${reader} && cat peak`).stdout) / 1024;
+	const peak = (reader) => peakMegabytes(`cat ${input}`, reader);
 	const megabytes = peak(flame('-', '--wakers')) - peak(floor('-'));
 
 	console.log(`    ${input}: ${megabytes.toFixed(1)} MB more than the floor`);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // What is measured, and the targets. A row's measure() gives its figures, each with a bound.
 import { statSync } from 'node:fs';
-import { installed, race, run } from './measure.js';
+import { installed, node, peakMegabytes, race, run } from './measure.js';
 
 export const script = (input) => `"$PERF" script -i ${input}`;
 export const floor = (input) => `${script(input)} --dlfilter ./floor.so`;
@@ -26,6 +26,7 @@ function recording(name, title, input, { ofFloor, ofBaseline, more, inputs = [] 
 				report: `ulimit -v ${4 << 20}; "$PERF" report -i ${input} --stdio -g folded > /dev/null || true`,
 				...(installed('inferno-flamegraph') &&
 					{ inferno: `${script(input)} | inferno-collapse-perf | inferno-flamegraph > out` }),
+				...(installed('samply') && { samply: `samply import ${input} --save-only -o out.json` }),
 			};
 			const time = race({ flame: flame(input), floor: floor(input), ...rivals });
 
@@ -34,6 +35,7 @@ function recording(name, title, input, { ofFloor, ofBaseline, more, inputs = [] 
 				ofBaseline && time.baseline && atLeast('faster than perf script', time.baseline / time.flame, ofBaseline),
 				time.report && atLeast('faster than perf report', time.report / time.flame, 1),
 				time.inferno && atLeast('faster than inferno', time.inferno / time.flame, 1),
+				time.samply && atLeast('faster than samply', time.samply / time.flame, 1),
 				more?.(time, input),
 			].filter(Boolean);
 		},
@@ -49,10 +51,8 @@ function completeStacks(time, input) {
 	return atLeast('complete stacks, against perf\'s', ours, theirs, '');
 }
 
-// Through a pipe, since the pages of a mapped file count as memory.
 function ownMegabytes(samples) {
-	const replay = `node ${new URL('replay.js', import.meta.url).pathname} shallow.pipe ${samples}`;
-	const peak = (reader) => Number(run(`${replay} | env time -f %M -o peak ${reader} && cat peak`).stdout) / 1024;
+	const peak = (reader) => peakMegabytes(`${node('replay.js')} shallow.pipe ${samples}`, reader);
 	const megabytes = peak(flame('-')) - peak(floor('-'));
 
 	console.log(`    ${samples} samples: ${megabytes.toFixed(1)} MB more than the floor`);
@@ -145,7 +145,7 @@ export const rows = [
 	{
 		name: 'viewer', title: 'the viewer in a browser', inputs: [],
 		measure() {
-			const lines = run(`node ${new URL('../../tests/browser/bench.js', import.meta.url).pathname}`).stdout.split('\n');
+			const lines = run(node('../../tests/browser/bench.js')).stdout.split('\n');
 
 			return lines.filter((line) => line.startsWith('{')).map((line) => JSON.parse(line))
 				.map(({ what, value, limit, unit }) => atMost(what, value, limit, unit));

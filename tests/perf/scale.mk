@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-check-scale: check-deps
-	$(call say,TEST,scale)$(call run_tests,tests/perf/scale.js tests/perf/stalls.js,$(PERF))
+check-scale: check-deps $(BENCH)/floor.so
+	$(call say,TEST,scale)$(call run_tests,tests/perf/scale*.js tests/perf/stalls.js,$(PERF))
 
 check-all: check-scale
 
