@@ -6,6 +6,7 @@
 #include "profile/short_name.h"
 
 enum clue {
+	KERNEL,
 	IMAGE,
 	SOURCE,
 	NAME,
@@ -13,6 +14,7 @@ enum clue {
 };
 
 static const char *const patterns[NR_CLUES] = {
+	[KERNEL] = "^\\[|\\.ko(\\.[a-z]+)?$|/vmlinux[^/]*$",
 	[IMAGE] = "^(/usr)?/lib(32|64|x32)?/.*\\.so|"
 		  "^\\[(vdso|vdso32|vsyscall|vectors|sigpage)\\]$|"
 		  "(^|/)(ld|ld64|libc|libm|libdl|librt|libpthread|libgcc_s|libgomp|libstdc\\+\\+|"
@@ -72,7 +74,12 @@ static bool judge(struct matcher *matcher, const struct frame *frame)
 	const struct function *function = &matcher->profile->functions.at[frame->function];
 	const struct image *image = &matcher->profile->images.at[function->image];
 
-	if (image->kind != IMAGE_USER && image->kind != IMAGE_JIT)
+	/* Of a waker's image, only the path is left to tell the kernel by. */
+	bool is_waker = image->kind == IMAGE_OFF_CPU && image->path;
+
+	if (is_waker && matches(matcher, KERNEL, image->path))
+		return true;
+	if (!is_waker && image->kind != IMAGE_USER && image->kind != IMAGE_JIT)
 		return image->kind == IMAGE_KERNEL;
 	return matches(matcher, IMAGE, image->path) ||
 	       (frame->file ? matches(matcher, SOURCE, frame->file) :

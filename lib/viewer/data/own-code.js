@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Tells the system's code from the user's own, as lib/profile/own_code.c does.
-import { IMAGE_JIT, IMAGE_KERNEL, IMAGE_USER } from './decode.js';
+import { IMAGE_JIT, IMAGE_KERNEL, IMAGE_OFF_CPU, IMAGE_USER } from './decode.js';
 import { remember } from './remember.js';
 import { shortName } from './short-name.js';
 
@@ -9,6 +9,7 @@ function anyOf(...choices) {
 	return new RegExp(choices.map(({ source }) => source).join('|'), 's');
 }
 
+const KERNEL_PATH = /^\[|\.ko(\.[a-z]+)?$|\/vmlinux[^/]*$/;
 const SYSTEM_IMAGE = anyOf(
 	/^(\/usr)?\/lib(32|64|x32)?\/.*\.so/,
 	/^\[(vdso|vdso32|vsyscall|vectors|sigpage)\]$/,
@@ -41,7 +42,10 @@ const SYSTEM_NAME = anyOf(
 
 /** @param {number} kind Of the image. @param {string} path Its path. @param {string} file @param {string} name */
 export function isSystemCode(kind, path, file, name) {
-	if (kind !== IMAGE_USER && kind !== IMAGE_JIT) return kind === IMAGE_KERNEL;
+	// Of a waker's image, only the path is left to tell the kernel by.
+	const isWaker = kind === IMAGE_OFF_CPU && path;
+	if (isWaker && KERNEL_PATH.test(path)) return true;
+	if (!isWaker && kind !== IMAGE_USER && kind !== IMAGE_JIT) return kind === IMAGE_KERNEL;
 	return (
 		SYSTEM_IMAGE.test(path) ||
 		(file ? SYSTEM_SOURCE.test(file) : SYSTEM_NAME.test(shortName(name)))
