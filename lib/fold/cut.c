@@ -27,8 +27,8 @@ int engine__cut(struct engine *engine, u64 time, u32 nr_kept)
 	struct profile fresh CLEANUP(profile__exit) = {};
 	struct copier copier CLEANUP(copier__exit) = {};
 
-	if (engine__advance(engine, time) || off_cpu__divide(&engine->off_cpu, time, nr_kept) ||
-	    engine__name(engine) || tally__cut(&engine->tally, nr_kept) || profile__init(&fresh))
+	if (engine__advance(engine, time) || engine__name(engine) ||
+	    tally__cut(&engine->tally, time, nr_kept) || profile__init(&fresh))
 		return -ENOMEM;
 	fresh.timeline.budget = engine->options.timeline;
 	engine->was_cut = true;
@@ -37,7 +37,7 @@ int engine__cut(struct engine *engine, u64 time, u32 nr_kept)
 	copier__init(&copier, &fresh, &engine->profile);
 	copy_recent_code(engine, &copier, time);
 	tally__renumber(&engine->tally, &copier);
-	off_cpu__renumber(&engine->off_cpu, &copier);
+	off_cpu__cut(&engine->off_cpu, time, &copier);
 	jit__renumber(&engine->jit, &copier);
 	if (copier.error)
 		return copier.error;

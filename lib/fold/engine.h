@@ -89,16 +89,16 @@ int engine__fold(struct engine *engine, const struct sample *sample);
 int engine__snapshot(struct engine *engine, u64 time, struct profile *profile, struct error *error);
 
 /*
- * Ends a slice of time at @time, and forgets all but the last @nr_kept slices. A wait that goes
- * on is divided. What no slice refers to is freed, so memory does not follow time.
- */
-int engine__cut(struct engine *engine, u64 time, u32 nr_kept);
-
-/*
  * The same at the end, without a copy: only engine__exit() may follow. @partial is why perf
  * stopped short, or NULL.
  */
 int engine__finish(struct engine *engine, const char *partial, struct profile *profile,
 		   struct error *error);
+
+/*
+ * Ends a slice of time at @time, and forgets all but the last @nr_kept slices. A wait counts
+ * from the start of those. What no slice refers to is freed, so memory stays bounded.
+ */
+int engine__cut(struct engine *engine, u64 time, u32 nr_kept);
 
 #endif

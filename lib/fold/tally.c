@@ -140,11 +140,10 @@ static void slice__exit(struct tally_slice *slice)
 	array__exit(&slice->events);
 }
 
-int tally__cut(struct tally *tally, u32 nr_kept)
+int tally__cut(struct tally *tally, u64 time, u32 nr_kept)
 {
 	struct profile *profile = tally->profile;
-	struct tally_slice slice = { .totals.raw = profile->totals.raw,
-				     profile->timeline,
+	struct tally_slice slice = { time, .totals.raw = profile->totals.raw, profile->timeline,
 				     .stats = tally->stats };
 
 	if (array__reserve(&tally->slices, 1) || array__append(&slice.events, &tally->events))
@@ -159,6 +158,7 @@ int tally__cut(struct tally *tally, u32 nr_kept)
 		*event = (struct event_tally){ event->rank, event->sole_name,
 					       .callchain = event->callchain };
 	if (tally->slices.nr > nr_kept) {
+		tally->kept_since = tally->slices.at[0].end;
 		slice__exit(tally->slices.at);
 		memmove(tally->slices.at, tally->slices.at + 1, --tally->slices.nr * sizeof(slice));
 	}

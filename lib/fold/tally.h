@@ -19,6 +19,7 @@ typedef ARRAY(struct event_tally) event_tallies; /* by the profile's event id */
 
 /* The samples of a time that has ended. Their stacks, threads and labels are the profile's. */
 struct tally_slice {
+	u64 end;
 	ARRAY(struct total) totals;
 	struct timeline timeline;
 	event_tallies events;
@@ -32,6 +33,7 @@ struct tally {
 	event_tallies events;
 	struct fold_stats stats;
 	ARRAY(struct tally_slice) slices; /* oldest first */
+	u64 kept_since; /* the end of the last slice that was dropped, or 0 */
 
 	/* Samples wait here, so that their misses in the CPU's cache can overlap. */
 	struct total totals[TALLY_BATCH];
@@ -81,8 +83,8 @@ int tally__add(struct tally *tally, const struct placed_sample *sample, event_id
 /* Adds what is waiting to the profile. */
 int tally__flush(struct tally *tally);
 
-/* After a flush: moves the profile's samples into a slice, and keeps the last @nr_kept slices. */
-int tally__cut(struct tally *tally, u32 nr_kept);
+/* After a flush: moves the samples into a slice that ends at @time. Keeps the last @nr_kept. */
+int tally__cut(struct tally *tally, u64 time, u32 nr_kept);
 
 /* Adds the samples in the slices of @from, which is @tally or what that is a copy of. */
 int tally__add_slices(struct tally *tally, const struct tally *from);

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // --wakers, in synthetic recordings. tests/guest has real ones.
 import assert from 'node:assert/strict';
-import { FOLDED, seeded } from './fixtures.js';
+import { FOLDED, seeded, small } from './fixtures.js';
 import { assertNotice, COMMAND, parseFolded, scenario, total } from './harness.js';
-import { IN_HARDIRQ, inMs, schedule, SOURCES } from './schedule.js';
+import { CHAIN_OF_WAKERS, IN_HARDIRQ, inMs, schedule, SOURCES } from './schedule.js';
 
 const READS = 'app;main;consume;read;pipe_read';
 const BY_WRITE = `${READS};[asleep];try_to_wake_up;pipe_write;write;produce;main;producer`;
@@ -146,6 +146,37 @@ scenario("--all marks a waker's frames, in an SVG too", (box) => {
 	});
 	box.flameOk(data, ['--wakers', '-o', 'out.svg']);
 	assert.equal(box.output([COMMAND, 'out.svg', '--wakers', '--all', ...FOLDED]), stdout);
+});
+
+scenario('with --last, a long sleep is whole under its waker, as far as it is kept', (box) => {
+	const data = schedule(box, [SLEEPS, WAKES, RUNS].map(([ms, ...rest]) => [ms * 100, ...rest]));
+	for (const [last, asleep] of [[10, 2000], [1, 800]]) {
+		const { stacks } = draw(box, data, [`--last=${last}`], { pipe: true });
+		assert.deepEqual(stacks, { [BY_WRITE]: asleep, [`${READS};[runnable]`]: 200 });
+	}
+});
+
+scenario('a recording without switches gives a perf record line that has the wakers', (box) => {
+	const { status, stderr } = box.flame(small(box), ['--wakers']);
+	assert.equal(status, 1);
+	assert.match(stderr, /--wakers needs .* perf record -a -e sched:sched_waking -e context-sw/);
+});
+
+scenario("--own-code hides the kernel in a waker's stack too", (box) => {
+	assert.deepEqual(draw(box, schedule(box, [SLEEPS, WAKES, RUNS]), ['--own-code']).stacks, {
+		'app;main;consume;read;[asleep];write;produce;main;producer': 20,
+		'app;main;consume;read;[runnable]': 2,
+	});
+});
+
+scenario('a sleep that is cut short has no flow in a Chrome trace', (box) => {
+	const data = schedule(box, CHAIN_OF_WAKERS);
+	const flows = (args, perfArgs) =>
+		JSON.parse(box.flameOk(data, ['--wakers', '--format=chrome', ...args], { perfArgs }).stdout)
+			.traceEvents.filter(({ ph }) => ph === 'f')
+			.map(({ tid, ts }) => `${tid} at ${ts}`);
+	assert.deepEqual(flows(['--range=0-0.03']), ['200 at 20000']);
+	assert.deepEqual(flows([], ['--time', '1.010,1.040']), ['200 at 20000']);
 });
 
 scenario('--wakers goes with --wall', (box) => {

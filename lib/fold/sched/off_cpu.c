@@ -58,14 +58,9 @@ int off_cpu__flush(struct off_cpu *off_cpu)
 	return release(off_cpu, 0);
 }
 
-int off_cpu__divide(struct off_cpu *off_cpu, u64 time, bool is_kept)
+void off_cpu__cut(struct off_cpu *off_cpu, u64 time, struct copier *copier)
 {
-	return off_cpu__flush(off_cpu) ?: waits__divide(&off_cpu->waits, time, is_kept);
-}
-
-void off_cpu__renumber(struct off_cpu *off_cpu, struct copier *copier)
-{
-	waits__renumber(&off_cpu->waits, copier);
+	waits__cut(&off_cpu->waits, time, copier);
 	wakers__forget(&off_cpu->wakers);
 }
 

@@ -83,11 +83,8 @@ int off_cpu__take(struct off_cpu *off_cpu, const struct evsel *evsel, const stru
 /* Takes the steps that are held back, before a report. Returns 0 or -ENOMEM. */
 int off_cpu__flush(struct off_cpu *off_cpu);
 
-/* At a cut of the engine; as waits__divide(). */
-int off_cpu__divide(struct off_cpu *off_cpu, u64 time, bool is_kept);
-
-/* After that: copies what the open waits refer to. */
-void off_cpu__renumber(struct off_cpu *off_cpu, struct copier *copier);
+/* After a flush; as waits__cut(). */
+void off_cpu__cut(struct off_cpu *off_cpu, u64 time, struct copier *copier);
 
 /* In these two, an @end of 0 is the time of the last sample. */
 

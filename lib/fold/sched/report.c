@@ -3,6 +3,7 @@
 #include "fold/sched/off_cpu.h"
 
 #define RECORD_SWITCHES "-e context-switches/period=1/ --switch-events -g"
+#define RECORD_WAKINGS "-a -e sched:sched_waking "
 
 static int notice_switches(const struct off_cpu *off_cpu, struct tally *tally)
 {
@@ -29,7 +30,7 @@ static const char *remedy_for_wakers(const struct off_cpu *off_cpu)
 		return "In a pid namespace, record with: perf sched record -g";
 	if (off_cpu->saw_wakings && off_cpu->waits.nr_losses)
 		return "Records were lost: record with a larger buffer (-m 16M), or with frame pointers (-g)";
-	return "Record with: perf record -a -e sched:sched_waking " RECORD_SWITCHES;
+	return "Record with: perf record " RECORD_WAKINGS RECORD_SWITCHES;
 }
 
 /* Of the @whole time that is drawn. */
@@ -109,12 +110,14 @@ int off_cpu__report(const struct off_cpu *off_cpu, struct tally *tally, u64 end,
 		return -ENOMEM;
 
 	const char *missing = what_is_missing(off_cpu, tally->stats.counts);
+	const char *option = into.with_wakers ? "--wakers" : "--off-cpu";
 
 	if (missing)
-		return error__set(error, -ENODATA,
-				  "%s needs %s; record a file with: perf record %s" RECORD_SWITCHES,
-				  off_cpu->waits.wall ? "--wall" : "--off-cpu", missing,
-				  off_cpu->waits.wall ? "-e cpu-clock " : "");
+		return error__set(
+			error, -ENODATA,
+			"%s needs %s; record a file with: perf record %s%s" RECORD_SWITCHES,
+			into.wall ? "--wall" : option, missing,
+			into.with_wakers ? RECORD_WAKINGS : "", into.wall ? "-e cpu-clock " : "");
 	if (into.event < 0)
 		return error__set(error, -ENODATA,
 				  "no samples to draw: no thread has a recorded wait");

@@ -19,6 +19,7 @@ void waits__exit(struct waits *waits)
 {
 	array__exit(&waits->ranges);
 	table__exit(&waits->waiters);
+	array__exit(&waits->long_spans);
 }
 
 static int add_time(struct waits *waits, const struct placed_sample *sample, u64 nanoseconds)
@@ -57,23 +58,26 @@ static int push_waker(struct profile *profile, int stack, struct waker waker)
 	return stack < 0 ? stack : profile__stack(profile, stack, waker.name);
 }
 
-/* What the ranges hold of @span. @waker is NULL, or goes above the leaf. */
-static int add_span(struct waits *waits, const struct placed_sample *sample, struct time_range span,
-		    enum wait_leaf leaf, const struct waker *waker)
+/* Adds what the ranges hold of @span. */
+static int add_span(struct waits *waits, const struct wait_span *span)
 {
-	array__for_each(range, &waits->ranges) {
-		u64 from = MAX(MAX(span.from, range->from), waits->told_to),
-		    to = MIN(span.to, range->to);
+	struct time_range time = span->time;
 
-		if (from > to || (from == to && span.from != span.to))
+	if (unlikely(time.from < waits->last_cut))
+		return array__push(&waits->long_spans, *span) < 0 ? -ENOMEM : 0;
+	array__for_each(range, &waits->ranges) {
+		u64 from = MAX(MAX(time.from, range->from), waits->kept_since),
+		    to = MIN(time.to, range->to);
+
+		if (from > to || (from == to && time.from != time.to))
 			continue;
 
-		struct placed_sample part = *sample;
-		int stack = push_leaf(waits, (int)sample->stack, leaf);
+		struct placed_sample part = span->sample;
+		int stack = push_leaf(waits, (int)part.stack, span->leaf);
 
-		if (waker && waker->name) {
-			stack = push_waker(waits->tally->profile, stack, *waker);
-		} else if (waker) {
+		if (span->waker.name) {
+			stack = push_waker(waits->tally->profile, stack, span->waker);
+		} else if (span->has_waker) {
 			stack = push_leaf(waits, stack, LEAF_UNKNOWN_WAKER);
 			tally__count(waits->tally, COUNT_UNKNOWN_WAKER, to - from);
 		}
@@ -90,44 +94,53 @@ static int add_span(struct waits *waits, const struct placed_sample *sample, str
 
 int waits__add_sleep(struct waits *waits, const struct placed_sample *sample, u64 start, u64 length)
 {
-	waits->told_to = 0; /* perf tells of these sleeps at their end, so none has been divided */
-	return add_span(waits, sample, (struct time_range){ start, saturating_add(start, length) },
-			LEAF_ASLEEP, waits->with_wakers ? &(struct waker){} : NULL);
+	struct time_range time = { start, saturating_add(start, length) };
+
+	/* perf tells of these sleeps at their end, so no earlier result has held a part of one. */
+	waits->last_cut = waits->kept_since = 0;
+	return add_span(waits, &(struct wait_span){ *sample, time, LEAF_ASLEEP,
+						    .has_waker = waits->with_wakers });
 }
 
 /* Adds the wait of @waiter up to @end. If it @resumes then, something must have woken it. */
 static int add_wait(struct waits *waits, const struct waiter *waiter, u64 end, bool resumes)
 {
 	const struct wait *wait = &waiter->wait;
-	const struct placed_sample *sample = &wait->sample;
-	struct time_range span = { wait->since, MAX(end, wait->since) };
 
 	if (!wait->has_sample)
 		return 0;
+
+	struct wait_span span = { wait->sample,
+				  { wait->since, MAX(end, wait->since) },
+				  .leaf = wait->preempted ? LEAF_PREEMPTED : LEAF_ASLEEP };
+
 	if (wait->preempted || !waits->with_wakers || (!resumes && !wait->nr_wakings))
-		return add_span(waits, sample, span, wait->preempted ? LEAF_PREEMPTED : LEAF_ASLEEP,
-				NULL);
+		return add_span(waits, &span);
 
 	/* A sleep has one waking. With a second, or a gap in the records, we may be seeing two. */
 	bool is_whole = wait->nr_losses == waits->nr_losses;
+	struct wait_span runnable = { span.sample, span.time, .leaf = LEAF_RUNNABLE };
 
 	if (is_whole && !wait->nr_wakings && waiter->woken_running &&
 	    wait->since - waiter->woken_running < WAKING_LEAD)
-		return add_span(waits, sample, span, LEAF_RUNNABLE, NULL);
-	if (!is_whole || wait->nr_wakings != 1 || wait->woken > span.to)
-		return add_span(waits, sample, span, LEAF_ASLEEP, &(struct waker){});
-
-	u64 woken = MAX(wait->woken, span.from);
-
-	if (add_span(waits, sample, (struct time_range){ span.from, woken }, LEAF_ASLEEP,
-		     &wait->waker))
+		return add_span(waits, &runnable);
+	span.has_waker = true;
+	if (!is_whole || wait->nr_wakings != 1 || wait->woken > span.time.to)
+		return add_span(waits, &span);
+	span.waker = wait->waker;
+	span.time.to = runnable.time.from = MAX(wait->woken, span.time.from);
+	if (add_span(waits, &span))
 		return -ENOMEM;
-	span.from = woken;
-	return span.from < span.to ? add_span(waits, sample, span, LEAF_RUNNABLE, NULL) : 0;
+	return runnable.time.from < runnable.time.to ? add_span(waits, &runnable) : 0;
 }
 
 int waits__add_open(struct waits *waits, u64 end)
 {
+	waits->last_cut = 0;
+	array__for_each(span, &waits->long_spans) {
+		if (add_span(waits, span))
+			return -ENOMEM;
+	}
 	array__for_each(waiter, &waits->waiters) {
 		if (!waiter->ended && add_wait(waits, waiter, end, false))
 			return -ENOMEM;
@@ -135,38 +148,36 @@ int waits__add_open(struct waits *waits, u64 end)
 	return 0;
 }
 
-int waits__divide(struct waits *waits, u64 time, bool is_kept)
+static void renumber(struct placed_sample *sample, struct waker *waker, struct copier *copier)
 {
-	array__for_each(waiter, &waits->waiters) {
-		struct waiter part = *waiter;
-
-		part.wait.sample.count = 0;
-		if (is_kept && !part.ended && part.wait.since < time &&
-		    add_wait(waits, &part, time, false))
-			return -ENOMEM;
-	}
-	waits->told_to = time;
-	return 0;
+	sample->stack = copier__stack(copier, sample->stack);
+	sample->thread = copier__thread(copier, sample->thread);
+	sample->labels = copier__labels(copier, sample->labels);
+	waker->stack = copier__stack(copier, waker->stack);
+	waker->name = copier__location(copier, waker->name);
 }
 
-void waits__renumber(struct waits *waits, struct copier *copier)
+void waits__cut(struct waits *waits, u64 time, struct copier *copier)
 {
-	u32 nr = 0;
+	u32 nr_spans = 0, nr_waiters = 0;
 
+	waits->last_cut = time;
+	waits->kept_since = waits->tally->kept_since;
 	memset(waits->leaves, 0, sizeof(waits->leaves));
-	array__for_each(waiter, &waits->waiters) {
-		struct wait *wait = &waiter->wait;
-
-		if (waiter->ended && waiter->ended + EXIT_NANOSECONDS < waits->told_to)
+	array__for_each(span, &waits->long_spans) {
+		if (span->time.to <= waits->kept_since)
 			continue;
-		wait->sample.stack = copier__stack(copier, wait->sample.stack);
-		wait->sample.thread = copier__thread(copier, wait->sample.thread);
-		wait->sample.labels = copier__labels(copier, wait->sample.labels);
-		wait->waker.stack = copier__stack(copier, wait->waker.stack);
-		wait->waker.name = copier__location(copier, wait->waker.name);
-		waits->waiters.at[nr++] = *waiter;
+		renumber(&span->sample, &span->waker, copier);
+		waits->long_spans.at[nr_spans++] = *span;
 	}
-	waits->waiters.nr = nr;
+	array__for_each(waiter, &waits->waiters) {
+		if (waiter->ended && waiter->ended + EXIT_NANOSECONDS < time)
+			continue;
+		renumber(&waiter->wait.sample, &waiter->wait.waker, copier);
+		waits->waiters.at[nr_waiters++] = *waiter;
+	}
+	waits->long_spans.nr = nr_spans;
+	waits->waiters.nr = nr_waiters;
 	table__unhash(&waits->waiters);
 }
 

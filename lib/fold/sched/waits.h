@@ -72,6 +72,15 @@ enum wait_leaf {
 	NR_WAIT_LEAVES,
 };
 
+/* A wait, or the part of it before or after its wake-up. */
+struct wait_span {
+	struct placed_sample sample;
+	struct time_range time;
+	enum wait_leaf leaf;
+	bool has_waker; /* known or not */
+	struct waker waker;
+};
+
 struct waits {
 	struct tally *tally;
 	bool wall, with_wakers;
@@ -80,8 +89,14 @@ struct waits {
 	int event; /* -1 until needed */
 	location_id leaves[NR_WAIT_LEAVES]; /* 0 until needed */
 	u64 nr_losses;
-	u64 told_to; /* the time before this has been added, or is forgotten */
 	TABLE(struct waiter) waiters;
+
+	/*
+	 * A span that began before the last cut belongs to no one slice of the tally. It is kept
+	 * here, and each result takes what is not yet forgotten of it.
+	 */
+	u64 last_cut, kept_since;
+	ARRAY(struct wait_span) long_spans;
 };
 
 /* @tally stays the caller's, who fills ->ranges. waits__exit() is safe on all zeros. */
@@ -95,17 +110,11 @@ int waits__step(struct waits *waits, const struct sched_step *step);
 int waits__add_sleep(struct waits *waits, const struct placed_sample *sample, u64 start,
 		     u64 length);
 
-/* Adds the waits that are open, up to @end. They stay open. */
+/* For a copy of @waits: adds the long spans, and the waits that are open up to @end. */
 int waits__add_open(struct waits *waits, u64 end);
 
-/*
- * Divides the open waits at @time: from now on only what follows is added. If what came before
- * @is_kept it is added now, and the rest of each wait will count as its sample.
- */
-int waits__divide(struct waits *waits, u64 time, bool is_kept);
-
-/* After that: copies what the open waits refer to, and forgets the threads that have ended. */
-void waits__renumber(struct waits *waits, struct copier *copier);
+/* After tally__cut() at @time: forgets what that has, and copies what the rest refers to. */
+void waits__cut(struct waits *waits, u64 time, struct copier *copier);
 
 /* 1 if the thread is in a wait that is going to be drawn. Else 0; or -ENOMEM. */
 int waits__is_open(struct waits *waits, s32 tid);

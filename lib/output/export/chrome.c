@@ -146,7 +146,11 @@ static int cut_lane(struct chrome *writer, const struct lane *lane)
 		if (writer->top)
 			amount__add(&writer->slices.at[writer->top - 1].amount, step.amount);
 		end = saturating_add(start, length);
-		if (is_wait && leaf->flags & LOCATION_THREAD &&
+
+		/* A sleep that --range or --time has cut short is not followed by [runnable]. */
+		bool is_followed = i + 1 < lane->nr_steps && lane->steps[i + 1].time == end;
+
+		if (is_wait && is_followed && leaf->flags & LOCATION_THREAD &&
 		    array__push(&writer->flows, (struct flow){ end, lane, leaf }) < 0)
 			return -ENOMEM;
 	}
