@@ -52,27 +52,35 @@ static void tick(struct live *live, u64 time)
 
 	if (options__are_periodic(live->recorder->options))
 		pump__tick(&live->pump, time, write_now ? TICK_WRITE_NOW : 0);
-	if (write_now)
+	if (write_now) {
 		live->request_time = 0;
+		runtime__ask(live->recorder->runtime, &live->pump);
+	}
 }
 
-/* A JVM names its code only when asked, and so is asked before each result that we foresee. */
-static void ask_runtime(struct live *live, u64 now)
+/*
+ * A JVM names its code only when asked, and so is asked before each result that we foresee. One
+ * that we have not started writes no map when it ends, so it is asked at 1, 2, 4, ... seconds.
+ */
+static u64 time_between_asks(const struct live *live)
 {
 	const struct options *options = live->recorder->options;
-	u64 interval = (u64)((options->every		?:
-				      options->when_cpu ? options->last / 2 :
-							  0) *
-			     SECOND);
-	bool is_requested = request__take();
 
-	if (is_requested)
-		live->request_time = live->request_time ?: now;
-	if (interval && now - live->start >= live->next_ask + interval)
-		live->next_ask = (now - live->start) / interval * interval;
-	else if (!is_requested)
+	if (options->every || options->when_cpu)
+		return (u64)((options->every ?: options->last / 2) * SECOND);
+	if (options->command.program || options->command.duration)
+		return 0;
+	return live->last_ask ?: SECOND;
+}
+
+static void ask_runtime(struct live *live)
+{
+	u64 interval = time_between_asks(live);
+
+	if (!interval || clock__now(CLOCK_MONOTONIC) - live->start < live->last_ask + interval)
 		return;
-	runtime__ask(live->recorder->runtime, live->recorder->child.pid);
+	runtime__ask(live->recorder->runtime, &live->pump);
+	live->last_ask = (clock__now(CLOCK_MONOTONIC) - live->start) / interval * interval;
 }
 
 static void ping(struct live *live, u64 now)
@@ -99,7 +107,9 @@ static void step(struct live *live)
 	poll(fds, ARRAY_SIZE(fds), (int)((live->next_ping - now) / MILLISECOND + 1));
 	if (fds[1].revents)
 		launcher__serve(&live->launcher);
-	ask_runtime(live, clock__now(CLOCK_MONOTONIC));
+	if (request__take() && !live->request_time)
+		live->request_time = clock__now(CLOCK_MONOTONIC);
+	ask_runtime(live);
 
 	bool answered = fds[0].revents && control__take_answer(&live->control);
 	bool is_dry = pump__move(pump);
@@ -141,7 +151,7 @@ static void *tend(void *argument)
 		message("perf record has failed with status %d", live->recorder->status);
 	if (has_died(live) || pump->is_damaged)
 		pump__cut_short(pump);
-	runtime__ask(live->recorder->runtime, 0);
+	runtime__ask(live->recorder->runtime, NULL);
 	for (pump__poll_for(pump, fds); fds[1].fd >= 0; pump__poll_for(pump, fds)) {
 		poll(fds, ARRAY_SIZE(fds), -1);
 		pump__move(pump);
@@ -150,9 +160,9 @@ static void *tend(void *argument)
 	return NULL;
 }
 
-static void note_mapping(void *runtime, const char *path)
+static void note_mapping(void *runtime, pid_t pid, const char *path)
 {
-	runtime__note_mapping(runtime, path);
+	runtime__note_mapping(runtime, pid, path);
 }
 
 /* perf writes it once it has opened its events, in one piece. */

@@ -22,7 +22,7 @@ struct live {
 	int records; /* from which perf script is to read them */
 
 	/* The thread's. Times are on CLOCK_MONOTONIC. */
-	u64 start, next_ping, next_ask;
+	u64 start, next_ping, last_ask;
 	u64 nr_records_at_ping;
 	u64 request_time; /* of a SIGUSR1 that has no tick yet, or 0 */
 };

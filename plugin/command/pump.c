@@ -103,7 +103,8 @@ static void take_note(struct pump *pump, struct record *record)
 	else if (record->type == PERF_RECORD_LOST)
 		pump->nr_lost += RECORD_U64(record, lost, lost);
 	else if (record__is_mmap(record) && pump->mapped)
-		pump->mapped(pump->state, record__mapped_path(record));
+		pump->mapped(pump->state, (s32)RECORD_U32(record, mmap, pid),
+			     record__mapped_path(record));
 	/* perf names its program so until that runs. */
 	else if (record->type == PERF_RECORD_COMM && !record->time &&
 		 !strcmp(bytes__string(&name), "perf-exec"))
@@ -194,6 +195,15 @@ void pump__poll_for(const struct pump *pump, struct pollfd fds[2])
 {
 	fds[0] = (struct pollfd){ has_room(pump) ? pump->from : -1, POLLIN, 0 };
 	fds[1] = (struct pollfd){ pump->sent < pump->backlog.length ? pump->to : -1, POLLOUT, 0 };
+}
+
+void pump__gather(struct pump *pump)
+{
+	struct pollfd fds[2];
+
+	pump__poll_for(pump, fds);
+	poll(fds, 1, 10);
+	take_in(pump);
 }
 
 void pump__tick(struct pump *pump, u64 time, u16 flags)

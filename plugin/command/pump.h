@@ -25,7 +25,7 @@ struct pump {
 	bool program_is_recorded, program_has_ended;
 
 	/* Optional: is told of each file that is mapped. */
-	void (*mapped)(void *state, const char *path);
+	void (*mapped)(void *state, pid_t pid, const char *path);
 	void *state;
 };
 
@@ -38,6 +38,9 @@ void pump__poll_for(const struct pump *pump, struct pollfd fds[2]);
 
 /* Reads and writes what can be, up to a bounded amount. Returns whether ->from has run dry. */
 bool pump__move(struct pump *pump);
+
+/* Waits up to 10 ms for records, and holds them: perf script gets none. */
+void pump__gather(struct pump *pump);
 
 /* Adds a tick at @time, or at the latest record if that is later. @flags are those of tick.h. */
 void pump__tick(struct pump *pump, u64 time, u16 flags);

@@ -153,7 +153,7 @@ static int record_to_file(struct recorder *recorder, struct series *series, int 
 	}
 	if (!is_fresh(recorder->path, &before))
 		return recorded_nothing(recorder);
-	runtime__ask(recorder->runtime, 0);
+	runtime__ask(recorder->runtime, NULL);
 	*draw_status = draw(&inputs, recorder->options, series);
 	runtime__tidy(recorder->runtime, recorder->path);
 	return program_status(recorder);

@@ -138,6 +138,7 @@ static u32 kinds_of_processes(struct runtime *runtime, const char *pids)
 		pid_t pid = (pid_t)strtol(at, &at, 10);
 
 		snprintf(path, sizeof(path), "/proc/%d/exe", pid);
+		runtime__note_jvm(runtime, pid);
 		kinds |= process__is_jvm(pid) ? BIT(RUNTIME_JAVA) : kind_of_file(runtime, path);
 	}
 	return kinds;
@@ -218,8 +219,20 @@ int runtime__init(struct runtime *runtime, const struct command_options *command
 	return command->program ? prepare_program(runtime) : 0;
 }
 
+void runtime__note_mapping(struct runtime *runtime, pid_t pid, const char *path)
+{
+	const struct command_options *command = runtime->command;
+
+	/* With both options, the other processes are recorded but not drawn. */
+	if (runtime->asked & BIT(RUNTIME_JAVA) && strstr(path, JVM_LIBRARY) &&
+	    !(command->all_cpus && command->selection.pids))
+		runtime__note_jvm(runtime, pid);
+	runtime__note_litter(runtime, path);
+}
+
 void runtime__exit(struct runtime *runtime)
 {
+	array__exit(&runtime->jvms);
 	array__exit(&runtime->environment);
 	array__exit(&runtime->program);
 	string_pool__exit(&runtime->folders);

@@ -8,6 +8,10 @@
 #include "base/string_pool.h"
 #include "options.h"
 
+#define JVM_LIBRARY "/libjvm.so"
+
+struct pump;
+
 enum runtime_kind {
 	RUNTIME_NODE,
 	RUNTIME_JAVA,
@@ -27,6 +31,7 @@ struct runtime {
 
 	u32 asked; /* a bit for each kind */
 	bool tidies; /* V8 writes files that the user has not asked for */
+	ARRAY(pid_t) jvms; /* the recorded processes that may be such */
 	bool told; /* that a JVM could not be asked */
 	struct timespec start;
 	struct string_pool folders; /* where those files may be */
@@ -40,13 +45,15 @@ int runtime__check(const char *option, struct error *error);
 int runtime__init(struct runtime *runtime, const struct command_options *command);
 
 /*
- * Before each result is named: has the JVMs write their maps. Those are the processes of -p, or
- * those below @recorder, which is 0 once perf has ended. Takes about 0.3 s for each.
+ * Before each result is named: has the JVMs write their maps. That takes 0.3 s or more for each,
+ * during which @pump gathers the records. It is NULL once perf has ended.
  */
-void runtime__ask(struct runtime *runtime, pid_t recorder);
+void runtime__ask(struct runtime *runtime, struct pump *pump);
 
-/* Tells of a file that a recorded process has mapped. Needed only if no recording is kept. */
-void runtime__note_mapping(struct runtime *runtime, const char *path);
+/* Tells of a file that a recorded process has mapped. It calls the next two. */
+void runtime__note_mapping(struct runtime *runtime, pid_t pid, const char *path);
+void runtime__note_jvm(struct runtime *runtime, pid_t pid);
+void runtime__note_litter(struct runtime *runtime, const char *path);
 
 /*
  * After the last result: takes V8's files out of the folders that it ran in. @recording is the

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A JVM writes its map only when it ends, or when jcmd asks it to. */
 #include <fcntl.h>
-#include <glob.h>
 #include <grp.h>
 #include <signal.h>
 #include <stdio.h>
@@ -9,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/proc.h"
+#include "command/pump.h"
 #include "command/runtime.h"
 #include "common/child.h"
 #include "common/message.h"
@@ -29,7 +29,7 @@ bool process__is_jvm(pid_t pid)
 	if (!maps)
 		return proc_status__read(&status, pid) && !strcmp(status.name, "java");
 	while (!found && fgets(line, sizeof(line), maps))
-		found = strstr(line, "/libjvm.so");
+		found = strstr(line, JVM_LIBRARY);
 	fclose(maps);
 	return found;
 }
@@ -48,11 +48,11 @@ static bool find_jcmd(pid_t pid, char path[PATH_MAX])
 }
 
 /* Not with child__start(): it takes another user, a time limit, and none of our environment. */
-static bool run(struct child *child, const struct proc_status *owner)
+static bool run(struct child *child, const struct proc_status *owner, struct pump *pump)
 {
 	char path[PATH_MAX];
 	sigset_t none;
-	int status;
+	int status = -1;
 
 	if (child->out_of_memory || !child__find(child->words.at[0], path) ||
 	    array__push(&child->words, NULL) < 0)
@@ -76,11 +76,16 @@ static bool run(struct child *child, const struct proc_status *owner)
 		execve(path, (char **)child->words.at, (char *[]){ NULL });
 		_exit(EXIT_FAILURE);
 	}
-	return pid > 0 && TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) == pid && !status;
+	if (pid < 0)
+		return false;
+	while (!TEMP_FAILURE_RETRY(waitpid(pid, &status, pump ? WNOHANG : 0)))
+		pump__gather(pump);
+	return !status;
 }
 
 /* Returns NULL, or why it cannot be asked. */
-static const char *ask(const struct runtime *runtime, pid_t pid, const struct proc_status *status)
+static const char *ask(const struct runtime *runtime, pid_t pid, const struct proc_status *status,
+		       struct pump *pump)
 {
 	const struct command_options *command = runtime->command;
 	struct child child CLEANUP(child__exit) = {};
@@ -101,53 +106,42 @@ static const char *ask(const struct runtime *runtime, pid_t pid, const struct pr
 	child__add(&child, jcmd, number, "Compiler.perfmap");
 	if (command->verbose)
 		message("running %s %s Compiler.perfmap", jcmd, number);
-	return run(&child, status) ? NULL : "jcmd has failed. It needs Java 16 or later";
+	return run(&child, status, pump) ? NULL : "jcmd has failed. It needs Java 16 or later";
 }
 
-static void ask_if_jvm(struct runtime *runtime, pid_t pid)
+/* Returns whether it is one. */
+static bool ask_if_jvm(struct runtime *runtime, pid_t pid, struct pump *pump)
 {
 	struct proc_status status;
 
 	if (!process__is_jvm(pid) || !proc_status__read(&status, pid))
-		return;
+		return false;
 
-	const char *obstacle = ask(runtime, pid, &status);
+	const char *obstacle = ask(runtime, pid, &status, pump);
 
-	if (obstacle && !runtime->told && proc_status__read(&status, pid)) {
+	if (obstacle && !runtime->told && process__is_jvm(pid)) {
 		message("cannot ask the JVM %d for the names of its code: %s", pid, obstacle);
 		runtime->told = true;
 	}
+	return true;
 }
 
-static void ask_below(struct runtime *runtime, pid_t parent) /* NOLINT(misc-no-recursion) */
+void runtime__note_jvm(struct runtime *runtime, pid_t pid)
 {
-	char text[48];
-	glob_t lists;
-
-	snprintf(text, sizeof(text), "/proc/%d/task/*/children", parent);
-	if (glob(text, GLOB_NOSORT, NULL, &lists))
-		return;
-	for (size_t i = 0; i < lists.gl_pathc; i++) {
-		FILE *list = fopen(lists.gl_pathv[i], "re");
-
-		while (list && fscanf(list, "%15s", text) == 1) {
-			pid_t pid = (pid_t)strtol(text, NULL, 10);
-
-			ask_if_jvm(runtime, pid);
-			ask_below(runtime, pid);
-		}
-		if (list)
-			fclose(list);
+	array__for_each(known, &runtime->jvms) {
+		if (*known == pid)
+			return;
 	}
-	globfree(&lists);
+	array__push(&runtime->jvms, pid);
 }
 
-void runtime__ask(struct runtime *runtime, pid_t recorder)
+void runtime__ask(struct runtime *runtime, struct pump *pump)
 {
 	if (!(runtime->asked & 1U << RUNTIME_JAVA))
 		return;
-	for (char *at = (char *)runtime->command->selection.pids; at; at = *at ? at + 1 : NULL)
-		ask_if_jvm(runtime, (pid_t)strtol(at, &at, 10));
-	if (recorder && runtime->command->program)
-		ask_below(runtime, recorder);
+	/* Backwards, since the pump may add some meanwhile. */
+	for (u32 i = runtime->jvms.nr; i--;) {
+		if (!ask_if_jvm(runtime, runtime->jvms.at[i], pump))
+			runtime->jvms.at[i] = runtime->jvms.at[--runtime->jvms.nr];
+	}
 }

@@ -20,7 +20,7 @@
 #define DUMP_NAME "jit-+([0-9]).dump"
 #define LOG_NAME "isolate-0x+([0-9a-f])-+([0-9])-v8.log"
 
-void runtime__note_mapping(struct runtime *runtime, const char *path)
+void runtime__note_litter(struct runtime *runtime, const char *path)
 {
 	const char *name = basename(path);
 
@@ -106,7 +106,7 @@ static void note_mappings(struct runtime *runtime, const char *recording)
 	session__init_reader(&session, &reader);
 	while (record_reader__next(&reader, &record) > 0) {
 		if (record__is_mmap(&record))
-			runtime__note_mapping(runtime, record__mapped_path(&record));
+			runtime__note_litter(runtime, record__mapped_path(&record));
 	}
 }
 

@@ -7,7 +7,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
-import { assertFails, COMMAND, counts, executable, flame, recording } from './command.js';
+import { assertFails, COMMAND, counts, executable, flame, recording, until } from './command.js';
 import {
 	assertLikely,
 	assertMost,
@@ -94,6 +94,8 @@ scenario('a running Node.js cannot be asked, and the line that the notice gives 
 	);
 });
 
+const BUSY = ['java', '-XX:+PreserveFramePointer', '-XX:-Inline', '-cp', '.', 'Busy', '30000000'];
+
 function buildJava(box) {
 	need('java', 'javac', 'jcmd');
 	box.output(['javac', '-J-XX:TieredStopAtLevel=1', '-d', '.', source('Busy.java')]);
@@ -108,12 +110,46 @@ scenario('Java: its methods', (box) => {
 
 scenario('a running JVM is asked for its map', async (box) => {
 	buildJava(box);
-	const java = ['java', '-XX:+PreserveFramePointer', '-XX:-Inline', '-cp', '.', 'Busy', '30000000'];
-	await whileRunning(box, java, (pid) => {
+	await whileRunning(box, BUSY, (pid) => {
 		const unasked = draw(box, ['-p', pid, '-d', '0.2', '--runtime=none']);
 		assertNotice(unasked, null, /JIT code/, /jcmd PID Compiler\.perfmap/);
 		assertMost(draw(box, ['-p', pid, '-d', '0.3']).stacks, /^java;/, JAVA, 0.9);
 	});
+});
+
+scenario('a JVM that ends under -p has been asked before', async (box) => {
+	buildJava(box);
+	box.recordCommand([]);
+	await whileRunning(box, BUSY, async (pid, server) => {
+		const recorder = box.start([COMMAND, '-p', pid]);
+		const map = `/tmp/perf-${pid}.map`;
+		await until(() => fs.existsSync(map) && fs.readFileSync(map, 'utf8').includes('Busy.inner'));
+		server.signal('SIGKILL');
+		await recorder.done;
+		assertMost(counts(box, ['flamegraph.svg']), /^java;/, JAVA, 0.9);
+	});
+});
+
+scenario('a JVM that outlives the script that started it is asked', (box) => {
+	buildJava(box);
+	const script = `${BUSY.join(' ')} >pid 2>log & until [ -s pid ]; do sleep 0.1; done; sleep 1`;
+	try {
+		const { stacks } = draw(box, ['--runtime=java', '--', 'sh', '-c', script]);
+		assertMost(stacks, /^java;/, /;Busy\.inner(;|$)/, 0.5);
+	} finally {
+		process.kill(Number(box.read('pid')), 'SIGKILL');
+	}
+});
+
+scenario('no samples are lost while jcmd is slow', (box) => {
+	box.write('jvm.c', 'void spin(void) { for (;;); }');
+	box.write('java.c', '#include <signal.h>\nvoid spin(void);\nint main() { signal(SIGQUIT, (void *)spin); spin(); }');
+	box.output(['cc', '-shared', '-fPIC', 'jvm.c', '-o', 'libjvm.so']);
+	box.output(['cc', 'java.c', box.path('libjvm.so'), '-o', 'java']);
+	executable(box, 'jcmd', `/bin/sleep 2; echo >>${box.path('asked')}`);
+	const { stderr } = draw(box, ['--every=1', '-d', '3.5', '--call-graph=dwarf,32768', '--', './java']);
+	assert.ok(fs.existsSync(box.path('asked')));
+	assertLikely(!/were lost/.test(stderr), stderr);
 });
 
 scenario('a JVM that the signal of jcmd would end is left alone', async (box) => {
