@@ -7,7 +7,6 @@
 #include "annotate/excerpts.h"
 #include "annotate/index.h"
 #include "annotate/instructions.h"
-#include "annotate/order.h"
 #include "profile/pattern.h"
 #include "profile/rebuild.h"
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "annotate/binary.h"
 
-#include "annotate/order.h"
 #include "elf/sections.h"
 
 /* A module's sections have addresses only in the file that holds its DWARF. */

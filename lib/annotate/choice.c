@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "annotate/choice.h"
 
-#include "annotate/order.h"
 #include "annotate/shares.h"
 #include "profile/listing.h"
 #include "profile/pattern.h"

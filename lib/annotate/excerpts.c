@@ -3,7 +3,6 @@
 
 #include <sys/param.h>
 
-#include "annotate/order.h"
 #include "base/text.h"
 
 #define CONTEXT 2

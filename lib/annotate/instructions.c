@@ -5,7 +5,6 @@
 #include <inttypes.h>
 
 #include "annotate/objdump.h"
-#include "annotate/order.h"
 #include "base/demangle.h"
 #include "symbols/go_names.h"
 

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "annotate/sheet.h"
 
-#include "annotate/order.h"
-
 #define SOURCE_KEY offsetof(struct source_line, text)
 
 static int link_cell(struct sheet *sheet, location_id location, struct cell cell, bool is_self)

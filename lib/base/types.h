@@ -30,4 +30,10 @@ static inline u64 saturating_add(u64 a, u64 b)
 	return __builtin_add_overflow(a, b, &sum) ? UINT64_MAX : sum;
 }
 
+/* As a comparison for qsort() returns. */
+static inline int order(u64 a, u64 b)
+{
+	return (a > b) - (a < b);
+}
+
 #endif

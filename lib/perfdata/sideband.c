@@ -3,7 +3,6 @@
 
 #include <sys/param.h>
 
-#include "base/heap.h"
 #include "base/worker.h"
 #include "perfdata/tick.h"
 
@@ -15,23 +14,20 @@ struct pass {
 	struct sideband *sideband;
 	struct header *header;
 	struct sideband_progress progress;
-	sideband_records found; /* a heap of those that are not yet published */
-	sideband_records sorted; /* on their way out of it */
+	sideband_records found; /* not yet published, for two rounds at most */
 	u64 round_end, latest; /* the latest times of the last round, and of all */
 	u64 nr_rounds, nr_records, nr_samples_queued;
 	bool header_is_whole, changed_after_sample;
 };
 
-static bool is_before(const void *left, const void *right)
+static int compare_records(const void *left, const void *right)
 {
 	const struct sideband_record *a = left, *b = right;
 
-	if (a->due != b->due)
-		return a->due < b->due;
-	if (a->round != b->round)
-		return a->round < b->round;
-	return a->record.time != b->record.time ? a->record.time < b->record.time :
-						  a->sequence < b->sequence;
+	return order(a->due, b->due)			     ?:
+		       order(a->round, b->round)	     ?:
+		       order(a->record.time, b->record.time) ?:
+							       order(a->sequence, b->sequence);
 }
 
 static void free_record(struct sideband_record *queued)
@@ -45,6 +41,13 @@ static void free_records(sideband_records *records)
 	array__for_each(queued, records)
 		free_record(queued);
 	array__exit(records);
+}
+
+static void drop_first(sideband_records *records, u32 nr)
+{
+	records->nr -= nr;
+	if (nr)
+		memmove(records->at, records->at + nr, records->nr * sizeof(*records->at));
 }
 
 static int queue(struct pass *pass, const struct record *record)
@@ -64,7 +67,7 @@ static int queue(struct pass *pass, const struct record *record)
 
 	queued.record.bytes.at = copy ? memcpy(copy, record->bytes.at, size) : NULL;
 	queued.record.bytes.end = copy ? copy + size : NULL;
-	if ((!copy && !is_parsed) || heap__push(&pass->found, &queued, is_before)) {
+	if ((!copy && !is_parsed) || array__push(&pass->found, queued) < 0) {
 		free(copy);
 		return -ENOMEM;
 	}
@@ -77,18 +80,19 @@ static int publish(struct pass *pass)
 {
 	struct sideband *sideband = pass->sideband;
 	sideband_records *records = &sideband->published.records;
-	int err = array__reserve(&pass->sorted, pass->found.nr);
+	sideband_records *found = &pass->found, due = { .at = found->at };
 
-	while (!err && pass->found.nr && pass->found.at[0].due <= pass->progress.horizon) {
-		pass->sorted.at[pass->sorted.nr++] = pass->found.at[0];
-		heap__pop(&pass->found, is_before);
-	}
+	array__sort(found, compare_records);
+	while (due.nr < found->nr && found->at[due.nr].due <= pass->progress.horizon)
+		due.nr++;
 	pthread_mutex_lock(&sideband->lock);
-	err = err ?: array__append(records, &pass->sorted);
+
+	int err = array__append(records, &due);
+
 	if (err)
 		pass->progress.error = err;
 	else
-		pass->sorted.nr = 0;
+		drop_first(found, due.nr);
 	sideband->published.progress = pass->progress;
 	pthread_cond_broadcast(&sideband->changed);
 	/* A tap must go on: perf takes no record until it has been fed. */
@@ -214,7 +218,6 @@ static void *run(void *argument)
 	pass.progress.horizon = NO_TIME;
 	publish(&pass);
 	free_records(&pass.found);
-	free_records(&pass.sorted);
 	if (sideband->tap)
 		tap__finish(sideband->tap);
 	return NULL;
@@ -246,9 +249,7 @@ static int collect(struct sideband *sideband, bool wait)
 	sideband_records *pending = &sideband->pending;
 
 	if (sideband->nr_taken > pending->nr / 2) {
-		pending->nr -= sideband->nr_taken;
-		memmove(pending->at, pending->at + sideband->nr_taken,
-			pending->nr * sizeof(*pending->at));
+		drop_first(pending, sideband->nr_taken);
 		sideband->nr_taken = 0;
 	}
 	pthread_mutex_lock(&sideband->lock);

@@ -88,7 +88,7 @@ static int compare_ranges(const void *left, const void *right)
 
 	if (a->start != b->start)
 		return a->start < b->start ? -1 : 1;
-	return (a->unit > b->unit) - (a->unit < b->unit);
+	return order(a->unit, b->unit);
 }
 
 /* Each unit with a copy of a template claims the one that was kept, which is the first's. */

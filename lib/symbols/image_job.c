@@ -70,7 +70,7 @@ static int compare_hits(const void *left, const void *right)
 		return a->unit < b->unit ? -1 : 1;
 	if (a->address != b->address)
 		return a->address < b->address ? -1 : 1;
-	return (a->location > b->location) - (a->location < b->location);
+	return order(a->location, b->location);
 }
 
 static int name_hits(const struct image_job *job, struct hit_batch *batch, struct work_quota *quota)

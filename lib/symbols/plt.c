@@ -116,7 +116,7 @@ static int compare_slots(const void *left, const void *right)
 {
 	const struct stub *a = left, *b = right;
 
-	return (a->slot > b->slot) - (a->slot < b->slot);
+	return order(a->slot, b->slot);
 }
 
 static int count_off_stubs(struct plt *plt)

@@ -94,7 +94,7 @@ static int compare_symbols(const void *left, const void *right)
 		return a->start < b->start ? -1 : 1;
 	if (a->sized != b->sized)
 		return b->sized - a->sized;
-	return (a->order > b->order) - (a->order < b->order);
+	return order(a->order, b->order);
 }
 
 /* Goes outwards from the symbol before @row until one covers @address. Rows count from 1. */

@@ -103,24 +103,25 @@ int off_cpu__notice_silence(const struct off_cpu *off_cpu, u64 end)
 int off_cpu__report(const struct off_cpu *off_cpu, struct tally *tally, u64 end,
 		    struct error *error)
 {
-	struct waits into = off_cpu->waits;
+	const struct waits *waits = &off_cpu->waits;
+	int event;
 
-	into.tally = tally;
-	if (waits__add_open(&into, end ?: off_cpu->last_sample))
+	if (waits__add_open(waits, tally, end ?: off_cpu->last_sample, &event))
 		return -ENOMEM;
 
 	const char *missing = what_is_missing(off_cpu, tally->stats.counts);
-	const char *option = into.with_wakers ? "--wakers" : "--off-cpu";
+	const char *option = waits->with_wakers ? "--wakers" : "--off-cpu";
 
 	if (missing)
 		return error__set(
 			error, -ENODATA,
 			"%s needs %s; record a file with: perf record %s%s" RECORD_SWITCHES,
-			into.wall ? "--wall" : option, missing,
-			into.with_wakers ? RECORD_WAKINGS : "", into.wall ? "-e cpu-clock " : "");
-	if (into.event < 0)
+			waits->wall ? "--wall" : option, missing,
+			waits->with_wakers ? RECORD_WAKINGS : "",
+			waits->wall ? "-e cpu-clock " : "");
+	if (event < 0)
 		return error__set(error, -ENODATA,
 				  "no samples to draw: no thread has a recorded wait");
 	return notice_switches(off_cpu, tally) ?:
-		       notice_time(off_cpu, tally, tally->events.at[into.event].weight);
+		       notice_time(off_cpu, tally, tally->events.at[event].weight);
 }

@@ -58,7 +58,7 @@ static int compare_starts(const void *left, const void *right)
 {
 	const struct time_range *a = left, *b = right;
 
-	return (a->from > b->from) - (a->from < b->from);
+	return order(a->from, b->from);
 }
 
 int time_ranges__parse(time_ranges *ranges, const char *text, bool relative,

@@ -20,6 +20,7 @@ void waits__exit(struct waits *waits)
 	array__exit(&waits->ranges);
 	table__exit(&waits->waiters);
 	array__exit(&waits->long_spans);
+	table__exit(&waits->joins);
 }
 
 static int add_time(struct waits *waits, const struct placed_sample *sample, u64 nanoseconds)
@@ -51,11 +52,21 @@ static int push_leaf(struct waits *waits, int stack, enum wait_leaf leaf)
 	return profile__stack(profile, stack, location);
 }
 
-static int push_waker(struct profile *profile, int stack, struct waker waker)
+static int push_waker(struct waits *waits, stack_id sleeper, struct waker waker)
 {
+	struct profile *profile = waits->tally->profile;
+	struct join key = { .sleeper = sleeper, .waker = waker };
+	int id = table__intern(&waits->joins, &key, offsetof(struct join, stack));
+
+	if (id < 0 || waits->joins.at[id].stack > 0)
+		return id < 0 ? id : waits->joins.at[id].stack;
+
+	int stack = push_leaf(waits, (int)sleeper, LEAF_ASLEEP);
+
 	for (stack_id at = waker.stack; at && stack >= 0; at = profile->stacks.at[at].parent)
 		stack = profile__stack(profile, stack, profile->stacks.at[at].location);
-	return stack < 0 ? stack : profile__stack(profile, stack, waker.name);
+	return waits->joins.at[id].stack =
+		       stack < 0 ? stack : profile__stack(profile, stack, waker.name);
 }
 
 /* Adds what the ranges hold of @span. */
@@ -73,11 +84,10 @@ static int add_span(struct waits *waits, const struct wait_span *span)
 			continue;
 
 		struct placed_sample part = span->sample;
-		int stack = push_leaf(waits, (int)part.stack, span->leaf);
+		int stack = span->waker.name ? push_waker(waits, part.stack, span->waker) :
+					       push_leaf(waits, (int)part.stack, span->leaf);
 
-		if (span->waker.name) {
-			stack = push_waker(waits->tally->profile, stack, span->waker);
-		} else if (span->has_waker) {
+		if (span->has_waker && !span->waker.name) {
 			stack = push_leaf(waits, stack, LEAF_UNKNOWN_WAKER);
 			tally__count(waits->tally, COUNT_UNKNOWN_WAKER, to - from);
 		}
@@ -134,18 +144,23 @@ static int add_wait(struct waits *waits, const struct waiter *waiter, u64 end, b
 	return runnable.time.from < runnable.time.to ? add_span(waits, &runnable) : 0;
 }
 
-int waits__add_open(struct waits *waits, u64 end)
+int waits__add_open(const struct waits *waits, struct tally *tally, u64 end, int *event)
 {
-	waits->last_cut = 0;
-	array__for_each(span, &waits->long_spans) {
-		if (add_span(waits, span))
-			return -ENOMEM;
-	}
+	struct waits into = *waits;
+	int err = 0;
+
+	into.tally = tally;
+	memset(&into.joins, 0, sizeof(into.joins));
+	into.last_cut = 0;
+	array__for_each(span, &waits->long_spans)
+		err = err ?: add_span(&into, span);
 	array__for_each(waiter, &waits->waiters) {
-		if (!waiter->ended && add_wait(waits, waiter, end, false))
-			return -ENOMEM;
+		if (!err && !waiter->ended)
+			err = add_wait(&into, waiter, end, false);
 	}
-	return 0;
+	table__exit(&into.joins);
+	*event = into.event;
+	return err;
 }
 
 static void renumber(struct placed_sample *sample, struct waker *waker, struct copier *copier)
@@ -164,6 +179,7 @@ void waits__cut(struct waits *waits, u64 time, struct copier *copier)
 	waits->last_cut = time;
 	waits->kept_since = waits->tally->kept_since;
 	memset(waits->leaves, 0, sizeof(waits->leaves));
+	table__exit(&waits->joins);
 	array__for_each(span, &waits->long_spans) {
 		if (span->time.to <= waits->kept_since)
 			continue;
@@ -281,8 +297,10 @@ int waits__step(struct waits *waits, const struct sched_step *step)
 		return 0;
 	}
 
-	int id = table__intern(&waits->waiters, &(struct waiter){ .tid = step->tid }, sizeof(s32));
+	int id = table__find(&waits->waiters, &step->tid, sizeof(step->tid));
 
+	if (id == -ENOENT)
+		id = array__push(&waits->waiters, (struct waiter){ .tid = step->tid });
 	if (id < 0)
 		return id;
 

@@ -81,6 +81,13 @@ struct wait_span {
 	struct waker waker;
 };
 
+/* A sleeper's stack with a waker's above it. */
+struct join {
+	stack_id sleeper;
+	struct waker waker;
+	int stack; /* 0 until it is made */
+};
+
 struct waits {
 	struct tally *tally;
 	bool wall, with_wakers;
@@ -90,6 +97,7 @@ struct waits {
 	location_id leaves[NR_WAIT_LEAVES]; /* 0 until needed */
 	u64 nr_losses;
 	TABLE(struct waiter) waiters;
+	TABLE(struct join) joins;
 
 	/*
 	 * A span that began before the last cut belongs to no one slice of the tally. It is kept
@@ -110,8 +118,11 @@ int waits__step(struct waits *waits, const struct sched_step *step);
 int waits__add_sleep(struct waits *waits, const struct placed_sample *sample, u64 start,
 		     u64 length);
 
-/* For a copy of @waits: adds the long spans, and the waits that are open up to @end. */
-int waits__add_open(struct waits *waits, u64 end);
+/*
+ * Adds the long spans, and the waits that are open up to @end, to @tally: ours, or a copy of it.
+ * @waits does not change. Sets *@event as ->event would be.
+ */
+int waits__add_open(const struct waits *waits, struct tally *tally, u64 end, int *event);
 
 /* After tally__cut() at @time: forgets what that has, and copies what the rest refers to. */
 void waits__cut(struct waits *waits, u64 time, struct copier *copier);

@@ -102,7 +102,7 @@ static int compare_edges(const void *left, const void *right)
 		return a->line < b->line ? -1 : 1;
 	if (a->callee != b->callee)
 		return a->callee > b->callee ? -1 : 1;
-	return (a->event > b->event) - (a->event < b->event);
+	return order(a->event, b->event);
 }
 
 static void put_body(struct callgrind *writer)

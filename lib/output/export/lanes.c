@@ -125,7 +125,7 @@ static int compare_gaps(const void *left, const void *right)
 {
 	const u64 *a = left, *b = right;
 
-	return (*a > *b) - (*a < *b);
+	return order(*a, *b);
 }
 
 /* The median of gaps from all over the recording. */
