@@ -48,7 +48,7 @@ static u64 after(u64 time, u64 step)
 /* Whether *@next is now. If so it moves on a @step, and more if @goal is very far. */
 static bool is_due(const struct schedule *schedule, u64 *next, u64 step, u64 goal)
 {
-	if (*next != schedule->now)
+	if (!step || *next != schedule->now)
 		return false;
 
 	u64 nr_steps = (goal - *next) / step;

@@ -170,7 +170,7 @@ static int receive(struct script *script, int fd, struct profile *profile, struc
 
 	for (;;) {
 		struct profile next CLEANUP(profile__exit) = {};
-		struct handover handover;
+		struct handover handover = {};
 		int status = profile__init(&next) ?: handover__receive(fd, &handover, &next, error);
 
 		if (status <= 0)

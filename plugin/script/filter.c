@@ -77,19 +77,19 @@ EXPORT int start(void **data UNUSED, void *ctx)
 }
 
 /* Of both, 1 has perf drop the sample, and a negative errno has it stop. */
-EXPORT int filter_event_early(void *data UNUSED, const struct perf_dlfilter_sample *perfs,
+EXPORT int filter_event_early(void *data UNUSED, const struct perf_dlfilter_sample *sample,
 			      void *ctx)
 {
-	struct sample sample = convert(perfs, ctx);
+	struct sample ours = convert(sample, ctx);
 
-	return run__observe(&sample);
+	return run__observe(&ours);
 }
 
-EXPORT int filter_event(void *data UNUSED, const struct perf_dlfilter_sample *perfs, void *ctx)
+EXPORT int filter_event(void *data UNUSED, const struct perf_dlfilter_sample *sample, void *ctx)
 {
-	struct sample sample = convert(perfs, ctx);
+	struct sample ours = convert(sample, ctx);
 
-	return run__fold(&sample) ?: 1;
+	return run__fold(&ours) ?: 1;
 }
 
 EXPORT const char *filter_description(const char **long_description)

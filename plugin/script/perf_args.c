@@ -112,10 +112,10 @@ static void read_long(struct perf_args *args, const char *word, struct bytes *re
 		if (option->has_value)
 			apply(args, option, word[length] ? word + length + 1 : bytes__string(rest));
 		else
-			apply(args, option, NULL);
+			apply(args, option, "");
 		return;
 	}
-	apply(args, NULL, NULL);
+	apply(args, NULL, "");
 }
 
 static void read_letters(struct perf_args *args, const char *word, struct bytes *rest)
@@ -131,7 +131,7 @@ static void read_letters(struct perf_args *args, const char *word, struct bytes 
 			apply(args, option, word[1] ? word + 1 : bytes__string(rest));
 			return;
 		}
-		apply(args, option, NULL);
+		apply(args, option, "");
 	}
 }
 

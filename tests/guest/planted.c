@@ -13,6 +13,7 @@
 #include <time.h>
 #include <unistd.h>
 
+/* NOLINTBEGIN(clang-diagnostic-unknown-attributes): it is built with gcc */
 #define FUNCTION static __attribute__((noipa))
 #define INLINE static inline __attribute__((always_inline))
 #define ROUND 100000000L
@@ -205,3 +206,4 @@ int main(int argc, char **argv)
 		touch_pages();
 	return 0;
 }
+/* NOLINTEND(clang-diagnostic-unknown-attributes) */

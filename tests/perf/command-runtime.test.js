@@ -50,7 +50,7 @@ async function whileRunning(box, command, body) {
 		adopt(box, Number(line));
 		await body(`${Number(line)}`, server);
 	} finally {
-		server.signal('SIGKILL');
+		if (!server.child.signalCode) server.signal('SIGKILL');
 		await server.done;
 	}
 }

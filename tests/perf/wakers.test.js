@@ -149,7 +149,8 @@ scenario("--all marks a waker's frames, in an SVG too", (box) => {
 });
 
 scenario('with --last, a long sleep is whole under its waker, as far as it is kept', (box) => {
-	const data = schedule(box, [SLEEPS, WAKES, RUNS].map(([ms, ...rest]) => [ms * 100, ...rest]));
+	const steps = [SLEEPS, WAKES, RUNS, [32, 100, 'ticks main']].map(([ms, ...rest]) => [ms * 100, ...rest]);
+	const data = schedule(box, steps, { header: 'pipe' });
 	for (const [last, asleep] of [[10, 2000], [1, 800]]) {
 		const { stacks } = draw(box, data, [`--last=${last}`], { pipe: true });
 		assert.deepEqual(stacks, { [BY_WRITE]: asleep, [`${READS};[runnable]`]: 200 });

@@ -30,9 +30,9 @@ TEST(a_v8_sample_lasts_until_the_next)
 		    "-q", "(anonymous) b.js:1 20000\n(anonymous) b.js:1;f\303\251 70000\n");
 	CU_ASSERT(profile.timeline.entries.nr == 3 &&
 		  profile.timeline.entries.at[1].time == 140000);
-	ASSERT_JSON(
-		"\357\273\277// mine\r\n {" NODES ",'startTime':0,'endTime':3}\r\n", "--srcline",
-		"(anonymous) b.js:1:b.js:1 1000\n(anonymous) b.js:1:b.js:1;f\303\251:b.js:5 2000\n");
+	ASSERT_JSON("\357\273\277// mine\r\n {" NODES ",'startTime':0,'endTime':3}\r\n",
+		    "--srcline",
+		    "(anonymous) b.js:1 1000\n(anonymous) b.js:1;f\303\251:b.js:5 2000\n");
 }
 
 TEST(a_damaged_v8_profile_is_refused)
