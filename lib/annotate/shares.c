@@ -12,13 +12,16 @@ int shares__link(struct shares *shares, location_id location, u32 cell, bool is_
 	return 0;
 }
 
-/* A wait is the own time of the code that waited, not of the marker above it. */
+/* A wait is the own time of the code that waited, not of the marker and the waker above it. */
 static stack_id last_code(const struct profile *profile, stack_id stack)
 {
-	image_id image = profile->locations.at[profile->stacks.at[stack].location].image;
+	for (; stack; stack = profile->stacks.at[stack].parent) {
+		image_id image = profile->locations.at[profile->stacks.at[stack].location].image;
 
-	return profile->images.at[image].kind == IMAGE_OFF_CPU ? profile->stacks.at[stack].parent :
-								 stack;
+		if (profile->images.at[image].kind != IMAGE_OFF_CPU)
+			break;
+	}
+	return stack;
 }
 
 /* @linked gives for each stack the nearest one, itself or above, whose location has links. */

@@ -10,6 +10,21 @@ static int link_cell(struct sheet *sheet, location_id location, struct cell cell
 	return id < 0 ? id : shares__link(&sheet->shares, location, id, is_self);
 }
 
+/*
+ * An instruction knows every call that it was inlined through, but a filter may have hidden the
+ * innermost from its samples. Returns the first of @whole's frames that @sampled has kept.
+ */
+static frame_id first_kept(const struct profile *profile, frame_id whole, frame_id sampled)
+{
+	const struct frame *frames = profile->frames.at, *kept = &frames[sampled];
+
+	for (frame_id at = whole; at && kept->line; at = frames[at].outer) {
+		if (frames[at].file == kept->file && frames[at].line == kept->line)
+			return at;
+	}
+	return whole;
+}
+
 static int link_location(struct sheet *sheet, location_id id)
 {
 	const struct profile *profile = sheet->profile;
@@ -23,9 +38,11 @@ static int link_location(struct sheet *sheet, location_id id)
 
 	if (row >= 0) {
 		part.listing = profile->instructions.at[row].listing;
-		innermost = profile->instructions.at[row].frame;
+		innermost = first_kept(profile, profile->instructions.at[row].frame, innermost);
 		err = link_cell(sheet, id, (struct cell){ part, .number = row + 1 }, true);
 	}
+	while (sheet->view->no_inline && profile->frames.at[innermost].outer)
+		innermost = profile->frames.at[innermost].outer;
 	for (frame_id at = innermost; !err && at; at = profile->frames.at[at].outer) {
 		const struct frame *frame = &profile->frames.at[at];
 
@@ -57,7 +74,7 @@ static int compare_cells(const void *left, const void *right, void *context)
 									 order(a->number, b->number);
 }
 
-static int weigh(struct sheet *sheet, event_id event, bool counts_samples)
+static int weigh(struct sheet *sheet, event_id event)
 {
 	struct share_scale *scales = calloc(sheet->profile->events.nr, sizeof(*scales));
 
@@ -65,16 +82,17 @@ static int weigh(struct sheet *sheet, event_id event, bool counts_samples)
 		return -ENOMEM;
 	scales[event] = (struct share_scale){ { 1, 1 } };
 
-	int err = shares__sum(&sheet->shares, sheet->profile, scales, counts_samples);
+	int err = shares__sum(&sheet->shares, sheet->profile, scales,
+			      view__counts_samples(sheet->view));
 
 	free(scales);
 	return err;
 }
 
 int sheet__init(struct sheet *sheet, const struct profile *profile, const struct choice *choice,
-		event_id event, bool counts_samples)
+		const struct view *view, event_id event)
 {
-	*sheet = (struct sheet){ .profile = profile, .choice = choice };
+	*sheet = (struct sheet){ .profile = profile, .view = view, .choice = choice };
 
 	int err = listing_index__init(&sheet->index, profile) ?:
 			  array__append(&sheet->source, &profile->source_lines);
@@ -82,7 +100,7 @@ int sheet__init(struct sheet *sheet, const struct profile *profile, const struct
 	for (location_id id = 1; !err && id < profile->locations.nr; id++)
 		err = link_location(sheet, id);
 	/* After a first look-up, no other can run out of memory. */
-	if (err || weigh(sheet, event, counts_samples) ||
+	if (err || weigh(sheet, event) ||
 	    table__find(&sheet->source, &(struct source_line){}, SOURCE_KEY) == -ENOMEM ||
 	    table__find(&sheet->cells, &(struct cell){}, sizeof(struct cell)) == -ENOMEM)
 		return -ENOMEM;

@@ -25,6 +25,7 @@ struct cell {
 
 struct sheet {
 	const struct profile *profile;
+	const struct view *view;
 	const struct choice *choice;
 	struct listing_index index;
 	TABLE(struct cell) cells;
@@ -39,7 +40,7 @@ struct sheet {
 
 /* Returns 0 or -ENOMEM; sheet__exit() follows either, and is safe on all zeros. */
 int sheet__init(struct sheet *sheet, const struct profile *profile, const struct choice *choice,
-		event_id event, bool counts_samples);
+		const struct view *view, event_id event);
 void sheet__exit(struct sheet *sheet);
 
 /* NULL if it has no weight. */

@@ -21,6 +21,13 @@ struct amount {
 	u64 count, weight;
 };
 
+/* Of @nr runs, rounded. */
+static inline struct amount amount__mean(struct amount sum, u32 nr)
+{
+	return (struct amount){ sum.count / nr + (sum.count % nr * 2 >= nr),
+				sum.weight / nr + (sum.weight % nr * 2 >= nr) };
+}
+
 static inline void amount__add(struct amount *sum, struct amount more)
 {
 	sum->count = saturating_add(sum->count, more.count);

@@ -25,6 +25,8 @@ int annotation__prepare(struct profile *profile, const struct options *options,
 	if (!(format->flags & FORMAT_ANNOTATED) && !(can_embed && options->annotation.embed)) {
 		if (can_embed && options->annotation.functions.nr && !options->quiet)
 			message("--function has no effect without --annotate");
+		if (format->flags & FORMAT_PICTURE && options->annotation.embed && !options->quiet)
+			message("--annotate has no effect with --static");
 		return can_embed && !is_refused(options) ? 0 : annotation__remove(profile);
 	}
 	progress__show("reading code and source");

@@ -3,10 +3,11 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { annotate, buildDivide, findInstruction, sampled } from './annotation.js';
+import { annotate, buildDivide, findInstruction, parseAnnotation, sampled } from './annotation.js';
 import { copy, inspect, sampleAt, source } from './binaries.js';
 import { assertFails, flame, output } from './command.js';
 import { hex, need, PERF, scenario, skip, word, WORKLOADS } from './harness.js';
+import { CHAIN_OF_WAKERS, schedule } from './schedule.js';
 
 /** Three samples on the division, and one on the inlined multiplication. */
 function divideRecording(box, flags, options) {
@@ -52,6 +53,34 @@ scenario('a line has its own share and that of what is inlined there', (box) => 
 	assert.equal(box.flameOk(data, ['--format=annotate']).stdout, output(box, [data, '--format=annotate']));
 	assertFails(flame(box, [data, '-q', '--format=annotate', '--function=none']), 1, /no function/);
 	assertFails(flame(box, [data, '--format=annotate', '--source-map=a']), 2, /OLD=NEW/);
+});
+
+scenario('the samples of inlined code that is hidden go to the line that calls it', (box) => {
+	const { data, counts } = divideRecording(box);
+	for (const option of ['--hide=mix', '--no-inline']) {
+		const { divide } = annotate(box, [data, option]);
+		assert.deepEqual([sampled(divide.lines), sampled(divide.instructions)], [{ 17: 3, 18: 1 }, counts]);
+	}
+});
+
+scenario('a wait is the own time of the function that waited, whoever ended it', (box) => {
+	const data = schedule(box, CHAIN_OF_WAKERS);
+	for (const option of ['--off-cpu', '--wakers']) {
+		const { stdout } = box.flameOk(data, ['--format=annotate', option]);
+		assert.equal(parseAnnotation(stdout).pipe_read.self, 100, option);
+	}
+});
+
+scenario('several baselines are summed up as their mean', (box) => {
+	output(box, [divideRecording(box).data, '-o', 'a.svg']);
+	const text = output(box, ['a.svg', '--diff=a.svg', '--diff=a.svg', '--no-normalize', '--format=annotate']);
+	assert.match(text, /^Old: (.*); the mean of 2 runs\nNew: \1\n/);
+	assert.match(text, /(75.00% +){4}17 /);
+});
+
+scenario('a static picture says that it takes no source', (box) => {
+	const { stderr } = flame(box, [divideRecording(box).data, '--annotate', '--static', '-o', 'a.svg']);
+	assert.match(stderr, /--annotate has no effect with --static/);
 });
 
 scenario('an SVG is annotated from what it embeds, or from the binaries', (box) => {

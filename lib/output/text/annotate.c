@@ -290,8 +290,12 @@ static void put_summary(struct printer *printer, event_id event)
 				    (struct amount){ total->count, total->weight });
 	}
 	if (profile__is_comparison(profile)) {
+		u32 nr_runs = profile__nr_runs(profile);
+
 		outbuf__puts(&printer->row, "Old: ");
-		metric__put_summary(&metric, whole[BEFORE], &printer->row);
+		metric__put_summary(&metric, amount__mean(whole[BEFORE], nr_runs), &printer->row);
+		if (nr_runs > 1)
+			outbuf__printf(&printer->row, "; the mean of %u runs", nr_runs);
 		end_row(printer, NULL);
 		outbuf__puts(&printer->row, "New: ");
 	}
@@ -322,9 +326,7 @@ int annotate__write(const struct output_job *job, struct outbuf *out, struct err
 			      choice__init(&printer.choice, job->profile, job->view, job->functions,
 					   false, error);
 
-	err = err   ?:
-		      sheet__init(&printer.sheet, job->profile, &printer.choice, event,
-				  view__counts_samples(job->view));
+	err = err ?: sheet__init(&printer.sheet, job->profile, &printer.choice, job->view, event);
 	if (err)
 		return err;
 	put_summary(&printer, event);

@@ -133,17 +133,9 @@ int report__list(struct report *report, const char *sort)
 	return 0;
 }
 
-static u64 mean(u64 sum, u32 nr)
-{
-	return sum / nr + (sum % nr * 2 >= nr);
-}
-
 struct amount report__before(const struct report *report, const struct figures *figures)
 {
-	const struct amount *sum = &figures->amounts[BEFORE];
-	u32 nr_runs = report->comparison.nr_runs;
-
-	return (struct amount){ mean(sum->count, nr_runs), mean(sum->weight, nr_runs) };
+	return amount__mean(figures->amounts[BEFORE], report->comparison.nr_runs);
 }
 
 void report__put_summary(const struct report *report, struct outbuf *out)
