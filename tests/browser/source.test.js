@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { buildDivide, findInstruction } from '../perf/annotation.js';
 import { output } from '../perf/command.js';
 import { hex, word } from '../perf/harness.js';
+import { at, CONTEXT_SWITCHES, SCHED_WAKING } from '../perf/schedule.js';
 import { crossBrowserTest, viewerTest } from './viewer.js';
 
 const BASE = 0x10000000n;
@@ -14,10 +15,10 @@ const BASE = 0x10000000n;
  */
 function record(box, { text, divisions = 6, name = 'divide' } = {}) {
 	const binary = buildDivide(box, [], { text, name });
-	const at = (fn, pattern, which) =>
+	const find = (fn, pattern, which) =>
 		hex(BASE + binary.offset(findInstruction(box, binary, fn, pattern)[which]));
-	const [division, product] = [at('divide', /^u?div/, 0), at('divide', /^i?mul/, 0)];
-	const [descend, main] = [at('descend', /<divide>/, 1), at('main', /<descend>/, 1)];
+	const [division, product] = [find('divide', /^u?div/, 0), find('divide', /^i?mul/, 0)];
+	const [descend, main] = [find('descend', /<divide>/, 1), find('main', /<descend>/, 1)];
 	return box.synth(`
 		build-id path=${word(binary.path)} id=${binary.id}
 		event name=cpu-clock sample=callchain period=1000
@@ -126,6 +127,73 @@ viewerTest(
 		assert.match(await viewer.text('#popup'), /Embedded source \S+src.divide.c/i);
 	},
 );
+
+viewerTest('what is hidden is the own time of the line that calls it', async (open, box) => {
+	const file = draw(box, record(box), '--annotate');
+	const viewer = await open(file);
+	const hot = async (query) => hotLines(await viewer.load(file, `?view=source&${query}`));
+	const hiding = (...names) =>
+		`steps=${JSON.stringify(names.map((name) => ['hide', 'function', name]))}`;
+	for (const query of [hiding('mix'), 'noinline=1'])
+		assert.deepEqual(await hot(`fn=divide&${query}`), [
+			'75.00% 75.00% 50.00% 17',
+			'25.00% 25.00% 50.00% 18',
+		]);
+	assert.deepEqual(await hot(`fn=descend&${hiding('divide', 'mix')}`), [
+		'75.00% 75.00% 50.00% 28',
+	]);
+});
+
+viewerTest('a wait is the own time of the code that waited, whoever ended it', async (open, box) => {
+	const binary = buildDivide(box);
+	const call = hex(BASE + binary.offset(findInstruction(box, binary, 'main', /strtol/)[0]));
+	const data = box.synth(`
+		build-id path=${word(binary.path)} id=${binary.id}
+		${CONTEXT_SWITCHES} type=1 config=3
+		${SCHED_WAKING}
+		comm pid=1 name=app
+		mmap2 path=${word(binary.path)} start=${hex(BASE)} size=${hex(BASE)}
+		sample pid=1 ${at(10)} chain=u,${call}
+		switch out preempt=0
+		sample event=sched:sched_waking pid=1 tid=2 ${at(20)} chain=u,${call} .pid=1
+		switch pid=1 tid=1 ${at(30)}`);
+	const viewer = await open(draw(box, data, '--wakers', '--annotate'), '?view=source&fn=main');
+	assert.deepEqual(await hotLines(viewer), ['100.00% 100.00% 34']);
+});
+
+viewerTest('lines of two files with one name are told apart', async (open, box) => {
+	const text = fs
+		.readFileSync(buildDivide(box).source, 'utf8')
+		.replace('\treturn (value', `#line 17 "${box.path('other/divide.c')}"\n$&`)
+		.replace('static __attribute__', `#line 12 "${box.path('src/divide.c')}"\n$&`);
+	const file = draw(box, record(box, { text }), '--annotate');
+	const viewer = await open(file, '?view=source&fn=divide');
+	const chosen = () => rows(viewer, '#source [aria-selected=true]');
+	await viewer.press('End');
+	assert.deepEqual(await chosen(), ['25.00% 25.00% 50.00% 17 -']);
+	await viewer.load(await viewer.address());
+	assert.deepEqual(await chosen(), ['25.00% 25.00% 50.00% 17 -']);
+});
+
+viewerTest('a line belongs to its function, and one that is not there is named', async (open, box) => {
+	const file = draw(box, record(box), '--annotate');
+	const viewer = await open(file, '?view=source&fn=divide&line=nope.c:1');
+	assert.equal(await viewer.text('#ignored'), 'nope.c:1 is not in this code.');
+	assert.equal(await viewer.page.getAttribute('#search', 'placeholder'), 'Search');
+	await viewer.press('Home 2 End 4');
+	assert.doesNotMatch(await viewer.address(), /fn=divide|line=/);
+	await viewer.press('Home 1');
+	await viewer.click('descend');
+	await viewer.press('4');
+	assert.doesNotMatch(await viewer.address(), /line=/);
+});
+
+viewerTest('the hottest line can be read on a phone', async (open, box) => {
+	const file = draw(box, record(box), '--annotate');
+	const { page } = await open(file, '?view=source&fn=divide', { width: 390 });
+	const { x, width } = await page.locator('#source [aria-selected=true] > :last-child').boundingBox();
+	assert.ok(x + width <= 390, `it ends at ${x + width}`);
+});
 
 viewerTest('a comparison of two builds follows the lines that have moved', async (open, box) => {
 	fs.renameSync(

@@ -230,5 +230,5 @@ export function chosenFunction() {
 
 /** @param {number} symbol @returns {Partial<import('./state.js').State>} What selects it in a list. */
 export function functionPatch(symbol) {
-	return { fn: model.symbols.name[symbol], callers: '', callees: '', half: '', halfsel: '' };
+	return { fn: model.symbols.name[symbol], callers: '', callees: '', half: '', halfsel: '', code: '', line: '' };
 }

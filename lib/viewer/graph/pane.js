@@ -231,7 +231,7 @@ export class Pane {
 		const zoom = pathOfBox(this.graph, zoomed);
 		const sel = selected === zoomed ? '' : pathOfBox(this.graph, selected) || ROOT_PATH;
 		return this.key === 'zoom'
-			? { zoom, sel, fn: '' }
+			? { zoom, sel, fn: '', code: '', line: '' }
 			: { [this.key]: zoom, half: this.key, halfsel: sel };
 	}
 

@@ -9,6 +9,7 @@ import { parseRows, parseSteps, state } from '../data/state.js';
 import { totalsKept } from '../data/steps.js';
 import { createSymbols } from '../data/symbols.js';
 import { buildTree } from '../data/tree.js';
+import { frameChain } from './listings.js';
 
 const MOST_OTHER_EVENTS = 5;
 
@@ -123,9 +124,24 @@ export function currentMeasures() {
 	});
 }
 
+/** Whether the steps have left it. @param {number} frame */
+export function isFrameShown(frame) {
+	const { hidden, noInline } = model.symbols.naming;
+	return !hidden[frame] && !(noInline && model.profile.frames.inlined[frame]);
+}
+
+/** A wait, and what is hidden, is the own time of the code below. @param {number} location */
+function hasOwnTime(location) {
+	const { locations, images } = model.profile;
+	return (
+		images.kind[locations.image[location]] !== IMAGE_OFF_CPU &&
+		frameChain(model.profile, locations.frame[location]).some(isFrameShown)
+	);
+}
+
 /** A sample counts once in a cell's total, however deep the recursion. @param {Links} links */
 export function sumCells(links) {
-	const { stacks, totals, locations, images } = model.profile;
+	const { stacks, totals } = model.profile;
 	const measures = currentMeasures();
 	const linked = new Uint32Array(stacks.length);
 	for (let stack = 1; stack < stacks.length; stack++)
@@ -133,14 +149,12 @@ export function sumCells(links) {
 	for (let total = 0; total < totals.length; total++) {
 		let leaf = totals.stack[total];
 		if (!linked[leaf]) continue;
-		// A wait is the own time of the code that waited, not of the marker above it.
-		if (images.kind[locations.image[stacks.location[leaf]]] === IMAGE_OFF_CPU)
-			leaf = stacks.parent[leaf];
 		const amounts = measures.map(({ weights, counted }) => weights[total] * counted[total]);
 		/** @param {number[]} sums */
 		const addTo = (sums) =>
 			amounts.forEach((amount, at) => (sums[at] = (sums[at] ?? 0) + amount));
 		if (!amounts.some(Boolean)) continue;
+		while (leaf && !hasOwnTime(stacks.location[leaf])) leaf = stacks.parent[leaf];
 		for (let stack = linked[leaf]; stack; stack = linked[stacks.parent[stack]]) {
 			for (const { cell, isSelf } of links.get(stacks.location[stack]) ?? []) {
 				if (isSelf && stack === leaf) addTo(cell.self);

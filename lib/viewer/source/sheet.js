@@ -12,7 +12,7 @@ import {
 	outerFunction,
 	sourcesOfListings,
 } from './listings.js';
-import { cellWeight, newCell, sumCells } from './measures.js';
+import { cellWeight, isFrameShown, newCell, sumCells } from './measures.js';
 
 /** @typedef {import('./measures.js').Cell} SheetCell */
 
@@ -93,6 +93,8 @@ export function copiesOf(symbol) {
 class LineSet {
 	/** @type {Map<string, Map<number, SheetLine>>} */
 	files = new Map();
+	/** @type {Map<string, string>} The first file of each name. The others' keys have their paths. */
+	named = new Map();
 
 	/** @param {number} listing */
 	constructor(listing) {
@@ -103,7 +105,9 @@ class LineSet {
 	/** @param {string} file @param {number} number @returns {SheetLine} */
 	line(file, number) {
 		const lines = this.files.get(file) ?? new Map();
-		const key = `${baseName(file)}:${number}`;
+		const name = baseName(file);
+		if (!this.named.has(name)) this.named.set(name, file);
+		const key = `${this.named.get(name) === file ? name : file}:${number}`;
 		const line = lines.get(number) ?? {
 			...newCell(),
 			key,
@@ -203,14 +207,13 @@ export function sheetOf(symbol, copy) {
 	const { profile } = model;
 	const [wanted, placed] = [functionsOfSymbol(symbol), placedLocations()];
 	const set = new LineSet(copy.listing);
-	/** @param {number} innermost */
-	const linesOf = (innermost) =>
-		linedFrames(innermost).map((frame) => {
-			const line = set.ofFrame(frame);
-			line.isOwn ||= !!wanted[profile.frames.function[frame]];
-			return line;
-		});
-	const instructions = instructionRows(copy.listing, linesOf);
+	/** @param {number} frame */
+	function lineOf(frame) {
+		const line = set.ofFrame(frame);
+		line.isOwn ||= !!wanted[profile.frames.function[frame]];
+		return line;
+	}
+	const instructions = instructionRows(copy.listing, (frame) => linedFrames(frame).map(lineOf));
 	const first = instructionAfter(profile, copy.listing, -1);
 	/** @type {import('./measures.js').Links} */
 	const links = new Map();
@@ -224,11 +227,12 @@ export function sheetOf(symbol, copy) {
 			functionText(fn) === functionText(copy.fn) &&
 			(fn !== copy.fn || !profile.images.buildId[profile.functions.image[fn]]);
 		if (!isOurs && !isOtherBuild()) return;
-		const lines = isOurs
-			? linesOf(frame)
-			: linedFrames(frame).map((at) => set.counterpart(at, listing));
+		const shown = frameChain(profile, frame).filter(isFrameShown);
+		const lines = shown
+			.filter((at) => profile.frames.line[at])
+			.map((at) => (isOurs ? lineOf(at) : set.counterpart(at, listing)));
 		const own = isOurs && row >= 0 ? [{ cell: instructions[row - first], isSelf: true }] : [];
-		const hasLine = !!profile.frames.line[frame];
+		const hasLine = !!profile.frames.line[shown[0]];
 		links.set(location, [
 			...own,
 			...lines.map((cell, at) => ({ cell, isSelf: !at && hasLine })),

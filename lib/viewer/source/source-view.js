@@ -120,7 +120,7 @@ class SourceView extends View {
 	instructionContent({ key, text, lines: [line], inlined }, at) {
 		const isNewLine = line && line !== this.instructions.rows[at - 1]?.lines[0];
 		const origin =
-			isNewLine && (inlined ? `${line.key}, inlined ${shortName(inlined)}` : line.key);
+			isNewLine && baseName(line.key) + (inlined && `, inlined ${shortName(inlined)}`);
 		return [span('address', key), span('operation', text), origin && span('muted', origin)];
 	}
 
@@ -245,6 +245,12 @@ class SourceView extends View {
 				clampTo(rows.findIndex((row) => row === list.selected) + step, 0, rows.length - 1)
 			],
 		);
+	}
+
+	missing() {
+		const { selected } = this.instructions.selected ? this.instructions : this.lines;
+		const isLost = state.line && state.line !== selected?.key;
+		return super.missing() || (isLost ? `${state.line} is not in this code.` : '');
 	}
 
 	subject() {

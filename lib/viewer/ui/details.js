@@ -183,7 +183,7 @@ export function openSandwich(symbol) {
 
 /** @param {number} symbol */
 export function openSource(symbol) {
-	setState({ view: 'source', code: '', line: '', ...functionPatch(symbol) });
+	setState({ view: 'source', ...functionPatch(symbol) });
 }
 
 function actionsMenu() {

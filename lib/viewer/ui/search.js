@@ -72,7 +72,7 @@ export class SearchBox {
 		this.menu.hidden = !matched;
 		this.clear.hidden = !state.s;
 		if (this.input.value !== state.s) this.input.value = state.s;
-		this.input.placeholder = state.view ? 'Filter functions' : 'Search';
+		this.input.placeholder = /table|sandwich/.test(state.view) ? 'Filter functions' : 'Search';
 		this.ignoreCase.setAttribute('aria-pressed', `${!state.ignorecase}`);
 		this.element.classList.toggle('bad', !!error);
 	}
