@@ -216,7 +216,6 @@ export class TimeViews {
 			state[zoomKey] &&
 				button('Zoom out', 'To the whole recording', () => setState({ [zoomKey]: '' })),
 		);
-		this.element.classList.toggle('fills', this.isChart);
 		this.draw();
 	}
 

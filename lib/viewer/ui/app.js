@@ -180,6 +180,8 @@ export class App {
 		this.viewKey = viewKey;
 		if (!isSameView) this.drawHeader();
 		for (const element of this.viewElements) element.hidden = !view.elements.includes(element);
+		// The chart takes the view's room, which must be there when the view is drawn.
+		this.timeViews?.element.classList.toggle('fills', isCharting());
 		resetLegend();
 		view.draw();
 		showSelection(view.subject());
