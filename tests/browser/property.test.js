@@ -2,14 +2,22 @@
 // What must hold after every action of a random sequence. SEEDS=N tries N sequences of each kind.
 import assert from 'node:assert/strict';
 import { SHOP, seededRandom, svgOfComparison, svgOfRecording } from './inputs.js';
+import { draw, record } from './source-recording.js';
 import { viewerTest } from './viewer.js';
 
 const SEEDS = +(process.env.SEEDS ?? 1);
-const ACTIONS = 40;
-const KEYS = [
-	...'1 1 1 2 3 b b i w e = = m I R S n n N * s f h d H u U 0 Enter Backspace Escape End'.split(' '),
+const STEPS = 40;
+const CLICKS = { frame: '.frames rect', row: '#functions td.name', heading: '#functions th.name button', chip: '.chip button', code: '#instructions [role=row]' };
+const ACTIONS = [
+	...'frame frame frame frame frame row row heading chip chip chip'.split(' '),
+	...'1 1 1 2 2 3 b b i w e = = m I R S L n n N * s f h d H u U 0 Enter Backspace Escape End'.split(' '),
 	...'ArrowUp ArrowUp ArrowDown ArrowDown ArrowLeft ArrowRight + - ] } r r p T \\'.split(' '),
 ];
+
+// A random sequence misses much. These have each view and each switch, and all their steps act.
+const TOUR = 'ArrowUp ArrowUp Enter w * Escape b i m I R S L 2 heading End h 3 = = = 1 U';
+const TIME_TOUR = 'T T T T 1';
+const SOURCE_TOUR = 'ArrowDown code ArrowLeft I = = = Escape';
 
 /** Three threads for 12 s, in random stacks of C++ whose mix drifts. A sample weighs 1 ms. */
 function driftingRecording(box, random) {
@@ -43,6 +51,7 @@ function readScreen() {
 		search: document.getElementById('search').value,
 		rows: all('#functions tbody tr').map((row) => [...row.cells].map((cell) => (cell.querySelector('.percent') ?? cell).textContent)),
 		headers: texts('#functions th'),
+		code: all('.code').map((list) => [...list.querySelectorAll('.code-head, [role=row]')].map((row) => [...row.querySelectorAll('.figure')].map(({ textContent }) => textContent)).filter((row) => row.some(Boolean))),
 		frames,
 		address: location.href,
 	};
@@ -51,8 +60,19 @@ function readScreen() {
 const countIn = (title) => +/\(([\d,]+) samples, [^(]*$/.exec(title)[1].replaceAll(',', '');
 const sumOf = (numbers) => numbers.reduce((sum, number) => sum + number, 0);
 
-function assertChangeIsAfterMinusBefore({ selection, rows, headers }) {
+/** The frame of a difference whose figures are below the graph, if that is the zoomed one. */
+function changedFrame({ address, frames, selection }) {
+	const isZoomed = selection[0]?.startsWith('Before') && !/[?&](sel|fn|view|time)=/.test(address);
+	return isZoomed && frames.find(({ kind }) => !kind.includes('parent'));
+}
+
+function assertChangeIsAfterMinusBefore(screen) {
+	const { selection, rows, headers, code } = screen;
 	const figures = selection[0]?.startsWith('Before') ? [selection.map((text) => text.split(' ')[1])] : [];
+	const frame = changedFrame(screen);
+	if (frame) figures.push([figures[0][0], .../([\d.]+)%; (\S+)%\)$/.exec(frame.title).slice(1)]);
+	for (const [head, ...lines] of code)
+		if (head[0] === 'Before') figures.push(...lines.map((line) => line.map((text) => text.replace('~', '') || '0')));
 	if (headers.includes('Total before')) figures.push(...rows.map(([, change, before, after]) => [before, after, change]));
 	for (const [before, after, change] of figures.map((texts) => texts.map(parseFloat)))
 		assert.ok(Math.abs(after - before - change) < 0.016, `${after} - ${before} is not ${change}`);
@@ -96,33 +116,33 @@ async function assertSaved(viewer, { frames, rows, headers }) {
 	}
 }
 
-/** Does one thing, and says what. */
-async function act(viewer, { frames, rows }, pick) {
-	const { page } = viewer;
-	const target = pick([frames.length && '.frames rect', frames.length && '.frames rect', rows.length && '#functions td.name', '.chip button', ...Array(6)]);
-	const choices = target ? await page.locator(`${target}:visible`).all() : [];
-	if (!choices.length) {
-		const key = pick(KEYS);
-		await viewer.press(key);
-		return key;
+/** Presses a key or makes one of CLICKS, and says what it did. */
+async function act(viewer, action, pick) {
+	if (!CLICKS[action]) {
+		await viewer.press(action);
+		return action;
 	}
+	const choices = await viewer.page.locator(`${CLICKS[action]}:visible`).all();
 	const choice = pick(choices);
-	await choice.dispatchEvent('click');
-	return `click ${target} ${choices.indexOf(choice)}`;
+	await choice?.dispatchEvent('click');
+	return `${action} ${choices.indexOf(choice)}`;
 }
 
-async function walk(open, file, query, random) {
+async function walk(open, file, query, random, tour = '') {
 	const pick = (choices) => choices[Math.floor(random() * choices.length)];
+	const actions = tour ? tour.split(' ') : Array.from({ length: STEPS }, () => pick(ACTIONS));
 	const viewer = await open(file, query);
 	const look = () => viewer.page.evaluate(readScreen);
 	const done = [];
 	try {
-		for (let before = await look(); done.length < ACTIONS; before = await look()) {
-			done.push(await act(viewer, before, pick));
+		for (const action of actions) {
+			const before = await look();
+			done.push(await act(viewer, action, pick));
 			const screen = await look();
 			assertChangeIsAfterMinusBefore(screen);
 			assertAddsUp(screen);
 			if (screen.address === before.address) {
+				assert.ok(!tour, `${action} has not changed the address`);
 				assert.deepEqual(screen, before, 'the address holds every change');
 				continue;
 			}
@@ -131,13 +151,13 @@ async function walk(open, file, query, random) {
 			await viewer.go(1);
 			if (done.length % 10 === 0) await viewer.load(screen.address);
 			assert.deepEqual(await look(), screen, 'the address restores the screen');
-			if (done.length % 3) continue;
+			if (!tour && done.length % 3) continue;
 			await assertSaved(viewer, screen);
 			await assertFound(viewer, screen, pick);
 			if ((await viewer.address()) !== screen.address) await viewer.go(-1);
 		}
 	} catch (error) {
-		error.message += `\nafter: ${done.join(', ')}`;
+		error.stack += `\nafter: ${done.join(', ')}`;
 		throw error;
 	}
 }
@@ -156,3 +176,18 @@ for (const [at, browser] of ['chromium', 'firefox'].entries()) {
 		}, browser);
 	}
 }
+
+viewerTest('a tour of two ranges that are compared', (open, box) => {
+	const random = seededRandom(1);
+	return walk(open, driftingRecording(box, random), '?range=1-5&versus=6-12', random, TOUR);
+});
+
+viewerTest('a tour of the views of time', (open, box) => {
+	const random = seededRandom(1);
+	return walk(open, driftingRecording(box, random), '', random, TIME_TOUR);
+});
+
+viewerTest('a tour of the source of two ranges', (open, box) => {
+	const file = draw(box, record(box), '--annotate');
+	return walk(open, file, '?view=source&fn=divide&range=0-7&versus=5-9', seededRandom(1), SOURCE_TOUR);
+});
