@@ -159,6 +159,15 @@ viewerTest(
 	},
 );
 
+viewerTest('the greatest change is not cut off on a phone', async (open, box) => {
+	const file = svgOfComparison(box, 'old 50\n', 'new 50\n');
+	const { page } = await open(file, '?view=table', { width: 390 });
+	const cells = await page.$$eval('td.change', (all) =>
+		all.map((cell) => `${cell.textContent} ${cell.scrollWidth - cell.clientWidth}`),
+	);
+	assert.deepEqual(cells, ['+100.00% 0', '+100.00% 0', '-100.00% 0', '-100.00% 0']);
+});
+
 viewerTest('names and source lines are the last to give way', async (open, box) => {
 	const file = svgOfRecording(box, box.record([box.compile('tree.c')]));
 	const viewer = await open(file, '', { width: 390, isMobile: true });

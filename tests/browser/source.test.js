@@ -158,6 +158,13 @@ viewerTest('a line belongs to its function, and one that is not there is named',
 	assert.doesNotMatch(await viewer.address(), /line=/);
 });
 
+viewerTest('a source that is missing is named above the lists', async (open, box) => {
+	const data = record(box);
+	fs.rmSync(box.path('src/divide.c'));
+	const viewer = await open(draw(box, data, '--annotate'), '?view=source&fn=divide');
+	assert.match(await viewer.text('.source-bar'), /divide.c was not found/);
+});
+
 viewerTest('the hottest line can be read on a phone', async (open, box) => {
 	const file = draw(box, record(box), '--annotate');
 	const { page } = await open(file, '?view=source&fn=divide', { width: 390 });
@@ -180,6 +187,8 @@ viewerTest('a comparison of two builds follows the lines that have moved', async
 		'50.00% 75.00% ~+25.00% 20',
 		'50.00% 25.00% ~-25.00% 21',
 	]);
+	const isCut = (cells) => cells.some((cell) => cell.scrollWidth > cell.clientWidth);
+	assert.equal(await viewer.page.$$eval('[role=row] .figure', isCut), false);
 	await viewer.page.selectOption('.source-bar select', { index: 1 });
 	assert.equal((await hotLines(viewer))[1], '50.00% 75.00% ~+25.00% 17');
 });

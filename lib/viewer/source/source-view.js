@@ -153,6 +153,8 @@ class SourceView extends View {
 		const choose = (at) =>
 			setState({ code: `${copies[at].fn}.${copies[at].listing}`, line: '' });
 		const skids = hasSkid(model.profile, eventOf(model.event).name);
+		// The heading of the function's own file has a remark too, but is often scrolled away.
+		const heading = this.sheet?.lines[0];
 		refill(
 			this.bar,
 			html('b', {}, shortName(model.symbols.base[this.symbol])),
@@ -172,6 +174,7 @@ class SourceView extends View {
 					leaveZoom,
 				),
 			this.sheet?.remark && span('remark', this.sheet.remark),
+			heading?.text && span('remark', `${baseName(heading.file)} ${heading.text}`),
 			copy &&
 				skids &&
 				span('muted skid', 'A sample lands just after the instruction that was slow.'),
