@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "fold/images.h"
 
-#include <limits.h>
-#include <stdio.h>
-
 #include "elf/language.h"
 #include "input/perf_names.h"
 #include "perfdata/features.h"
@@ -47,36 +44,10 @@ int images__process_record(struct images *images, const struct record *record)
 		return 0;
 
 	const char *path = record__mapped_path(record);
-	const char *file = basename(path), *extension = strstr(file, ".ko");
-	char name[NAME_MAX];
 
 	if (!strncmp(path, KERNEL_IMAGE, strlen(KERNEL_IMAGE)))
 		return build_ids__add_mapped(&images->listed, KERNEL_IMAGE, record);
-	if (!extension)
-		return 0;
-	snprintf(name, sizeof(name), "[%.*s]", (int)(extension - file), file);
-	for (char *dash = name; (dash = strchr(dash, '-'));)
-		*dash = '_';
-
-	int ids[] = { string_pool__add(&images->strings, name),
-		      string_pool__add(&images->strings, path) };
-	struct kernel_module module = { ids[0], ids[1] };
-
-	return ids[0] < 0 || ids[1] < 0 ||
-			       table__intern(&images->modules, &module, sizeof(module.name)) < 0 ?
-		       -ENOMEM :
-		       0;
-}
-
-/* perf knows a module's path only from a table of build ids. NULL when out of memory. */
-static const char *module_path(struct images *images, const char *name)
-{
-	int id = string_pool__add(&images->strings, name);
-	int row = id < 0 ? id : table__find(&images->modules, &id, sizeof(id));
-
-	if (row < 0)
-		return row == -ENOENT ? name : NULL;
-	return string_pool__text(&images->strings, images->modules.at[row].path);
+	return modules__add(&images->modules, path);
 }
 
 /* With a vmlinux, perf names the kernel after that file, and its sections after the kernel. */
@@ -127,7 +98,7 @@ static int add_perfs(struct images *images, const struct sample_context *context
 	char build_id[BUILD_ID_TEXT_SIZE];
 	struct image_ref ref = {
 		.path = core   ? KERNEL_IMAGE :
-			kernel ? module_path(images, al->dso) :
+			kernel ? modules__path(&images->modules, al->dso) :
 				 al->dso,
 		.build_id = build_id,
 		.kind = kernel			    ? IMAGE_KERNEL :
@@ -433,5 +404,5 @@ void images__exit(struct images *images)
 	string_pool__exit(&images->strings);
 	table__exit(&images->names);
 	table__exit(&images->files);
-	table__exit(&images->modules);
+	modules__exit(&images->modules);
 }

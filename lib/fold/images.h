@@ -4,6 +4,7 @@
 #define FLAME_FOLD_IMAGES_H
 
 #include "fold/machine.h"
+#include "fold/modules.h"
 #include "perfdata/build_ids.h"
 #include "perfdata/session.h"
 #include "profile/copier.h"
@@ -26,10 +27,6 @@ struct mapped_file {
 	image_id image; /* 0 if it is left to perf */
 };
 
-struct kernel_module {
-	string_id name, path; /* in ->strings; the name is perf's, such as "[nf_nat]" */
-};
-
 struct images {
 	struct profile *profile;
 	const struct header *header;
@@ -40,7 +37,7 @@ struct images {
 	struct string_pool strings;
 	TABLE(struct perf_name) names;
 	TABLE(struct mapped_file) files;
-	TABLE(struct kernel_module) modules;
+	struct modules modules;
 	ARRAY(struct code *) code; /* by image */
 };
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "results.h"
 
+#include <malloc.h>
+
 #include "common/clock.h"
 #include "common/handover.h"
 #include "common/message.h"
@@ -43,6 +45,20 @@ static int emit(void *state, struct profile *profile, u64 time)
 	return 0;
 }
 
+/*
+ * Each cut frees tables. If they were in the heap, malloc would go on splitting them, and never
+ * fill the small holes that we leave between perf's records of ended processes. But where
+ * samples have copies of stacks, perf would then map and unmap each of those.
+ */
+static void keep_tables_out_of_the_heap(const struct header *header)
+{
+	array__for_each(attr, &header->attrs) {
+		if (attr->sample_type & PERF_SAMPLE_STACK_USER)
+			return;
+	}
+	mallopt(M_MMAP_THRESHOLD, 16384);
+}
+
 void results__follow(struct results *results, struct engine *engine, const struct session *session)
 {
 	const struct options *options = results->options;
@@ -56,6 +72,8 @@ void results__follow(struct results *results, struct engine *engine, const struc
 	};
 
 	schedule__init(&results->schedule, &schedule, engine);
+	if (results->is_scheduled)
+		keep_tables_out_of_the_heap(&session->header);
 	results->header = &session->header;
 	results->is_live = session__is_live(session);
 

@@ -123,3 +123,18 @@ for (const [machine, idle, entry] of [
 		});
 	});
 }
+
+scenario('a module is still known by its file once --last has forgotten samples', (box) => {
+	const app = smallApp(box);
+	const kernel = box.kernel(['vfs_read']);
+	const data = box.synth(`
+    header pipe
+    event sample=callchain
+    ${app.exec}
+    ${kernel.mmap}
+    mmap kernel path=/lib/modules/0/xfs.ko start=${MODULE}000 size=0x1000
+    sample time=2000000000 chain=${kernel.chain('vfs_read')},${app.chain('main')}
+    sample time=9000000000 chain=k,${MODULE}010,${kernel.at('vfs_read')},${app.chain('main')}`);
+	const { stdout } = box.flameOk(data, [...FOLDED, '--last=1'], { pipe: true });
+	assert.match(stdout, /^app;main;vfs_read;\[xfs\.ko\] \d+\n$/);
+});
