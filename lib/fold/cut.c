@@ -38,7 +38,7 @@ int engine__cut(struct engine *engine, u64 time, u32 nr_kept)
 	copy_recent_code(engine, &copier, time);
 	tally__renumber(&engine->tally, &copier);
 	off_cpu__cut(&engine->off_cpu, time, &copier);
-	jit__renumber(&engine->jit, &copier);
+	jit__renumber(&engine->jit, &engine->machine, &copier);
 	if (copier.error)
 		return copier.error;
 

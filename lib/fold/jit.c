@@ -138,7 +138,6 @@ int jit__process_record(struct jit *jit, const struct record *record)
 	int err = settle(jit, process);
 
 	free_reader(process);
-	process->has_ended = record->type == PERF_RECORD_EXIT;
 	return err ?: record->type == PERF_RECORD_FORK ? set_dump(process, NULL) : 0;
 }
 
@@ -232,14 +231,15 @@ static void renumber_open(struct jit_reader *reader, const struct copier *copier
 	reader->open.nr = nr;
 }
 
-void jit__renumber(struct jit *jit, struct copier *copier)
+void jit__renumber(struct jit *jit, struct machine *machine, struct copier *copier)
 {
 	u32 nr = 0;
 
 	if (copier->error)
 		return;
 	array__for_each(process, &jit->processes) {
-		if (process->has_ended && !copier->images.at[process->image]) {
+		if (!copier->images.at[process->image] &&
+		    machine__has_forgotten(machine, process->pid)) {
 			free_reader(process);
 			free(process->dump_path);
 			continue;

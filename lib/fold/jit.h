@@ -6,6 +6,7 @@
 #ifndef FLAME_FOLD_JIT_H
 #define FLAME_FOLD_JIT_H
 
+#include "fold/machine.h"
 #include "perfdata/sample.h"
 #include "profile/copier.h"
 #include "symbols/jit_map.h"
@@ -28,7 +29,6 @@ struct jit_reader {
 struct jit_process {
 	s32 pid;
 	image_id image; /* 0 until it is needed */
-	bool has_ended;
 	char *dump_path;
 	struct jit_reader *reader; /* the same, and NULL again once the process has ended */
 	u64 nr_pieces; /* that earlier readers have numbered */
@@ -64,7 +64,7 @@ int jit__add_location(struct jit *jit, s32 pid, const struct sample *sample, loc
 int jit__settle(struct jit *jit);
 
 /* Copies the images of the processes that run. All else that it needs has been copied. */
-void jit__renumber(struct jit *jit, struct copier *copier);
+void jit__renumber(struct jit *jit, struct machine *machine, struct copier *copier);
 
 /* Whether other code has been at @location, and nothing tells when. */
 bool jit__is_doubtful(struct jit *jit, location_id location);

@@ -172,6 +172,11 @@ void machine__end_epoch(struct machine *machine, s32 pid)
 		machine->processes.at[row].epoch = NO_EPOCH;
 }
 
+bool machine__has_forgotten(struct machine *machine, s32 pid)
+{
+	return table__find(&machine->processes, &pid, sizeof(pid)) == -ENOENT;
+}
+
 void machine__forget_threads(struct machine *machine)
 {
 	machine->kernel_epoch = NO_EPOCH;

@@ -68,6 +68,9 @@ int machine__process_record(struct machine *machine, const struct record *record
 /* For a change that has no record: the process has replaced its JIT code. */
 void machine__end_epoch(struct machine *machine, s32 pid);
 
+/* A process is forgotten some time after its last thread has ended. */
+bool machine__has_forgotten(struct machine *machine, s32 pid);
+
 /* For when the profile has been made anew. It ends all epochs, and so empties the caches. */
 void machine__forget_threads(struct machine *machine);
 
