@@ -65,8 +65,9 @@ viewerTest('a real recording has source lines and inlined frames', async (open, 
 		),
 	);
 	await viewer.press('I');
-	const tops = [];
-	for (const name of ['main', 'render', 'draw']) tops.push((await viewer.frame(name)).y);
+	// A sample in a prologue lacks its caller, and gives a thin frame of the same name.
+	const wide = (await viewer.frames()).filter(({ width }) => width > 50);
+	const tops = ['main', 'render', 'draw'].map((name) => wide.find((frame) => frame.name === name).y);
 	assert.deepEqual(tops, [tops[0], tops[0] - 18, tops[0] - 36]);
 	await viewer.act('render', 'Show callers and callees');
 	const lines = (await viewer.rows('#lines')).map((row) => row.match(/tree\.c:\d+/)[0]);
