@@ -108,7 +108,9 @@ scenario("perf script's text gives what its recording gives", (box) => {
 
 scenario('the text of public recordings keeps every sample and period', (box) => {
 	if (!RECORDINGS) skip('RECORDINGS is not set');
-	const files = fs.readdirSync(RECORDINGS).filter((name) => /\.data$/.test(name) && !/intel_pt/.test(name));
+	const files = fs
+		.readdirSync(RECORDINGS)
+		.filter((name) => /\.data$/.test(name) && !/intel_pt/.test(name) && box.perfReads(path.join(RECORDINGS, name)));
 	assert.ok(files.length);
 	for (const name of files) {
 		const script = (args) => box.script(path.join(RECORDINGS, name), ['-f', ...args]);

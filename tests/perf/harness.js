@@ -263,6 +263,11 @@ export class Sandbox {
 		return this.output([PERF, 'script', '-i', data, ...this.perfArgs, ...args]);
 	}
 
+	/** perf 7.3 no longer reads some recordings that older ones have written. */
+	perfReads(data) {
+		return !this.run([PERF, 'script', '-f', '-i', data, '-F', 'comm'], { stdio: 'ignore' }).status;
+	}
+
 	/** How many samples perf script prints. */
 	sampleCount(data) {
 		return this.script(data, ['-G', '-F', 'event']).match(/^ *\S+: /gm).length;

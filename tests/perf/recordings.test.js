@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { PERF, RECORDINGS, scenario, skip, total } from './harness.js';
+import { RECORDINGS, scenario, skip, total } from './harness.js';
 
 const FORCE = { perfArgs: ['-f'] };
 
@@ -26,9 +26,7 @@ scenario('every public recording has expected values', () => {
 for (const name of new Set(rows.map(([name]) => name))) {
 	scenario(`${name} has its samples and weights`, (box) => {
 		const data = recording(name);
-		// perf 7.3 no longer reads some that older ones have written.
-		const own = box.run([PERF, 'script', '-f', '-i', data, '-F', 'comm'], { stdio: 'ignore' });
-		if (own.status) skip('this perf refuses the recording');
+		if (!box.perfReads(data)) skip('this perf refuses the recording');
 		const events = rows.filter(([file]) => file === name);
 		for (const [, event, samples, weight] of events) {
 			assert.equal(

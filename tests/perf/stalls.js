@@ -9,20 +9,21 @@ const SERVICE = ['sh', '-c', 'while [ ! -e stop ]; do i=0; while [ $i -lt 3000 ]
 
 /** Records the service until @message is told. */
 async function recordUntil(box, args, message) {
-	const job = start(box, [COMMAND, '--format=folded', ...args, '--', ...SERVICE]);
+	const job = start(box, [COMMAND, ...args, '--', ...SERVICE]);
 	let told = '';
 	job.stderr.on('data', (text) => (told += text));
 	try {
 		await until(() => message.test(told));
 	} finally {
 		box.write('stop', '');
+		await job.ended;
 	}
 	return job.ended;
 }
 
 live('a --then that hangs is ended with its children, and holds up no result', async (box) => {
 	const hook = executable(box, 'hook', 'echo "$1" >>seen; [ -e child ] && exit; sleep 1000 & echo $! >child; wait');
-	const { status, stderr } = await recordUntil(box, ['--every=1', '-o', '%s.folded', '--then', hook], /--then was ended after 30 s/);
+	const { status, stderr } = await recordUntil(box, ['--every=1', '-o', '%s.svg', '--then', hook], /--then was ended after 30 s/);
 	const stat = `/proc/${box.read('child').trim()}/stat`;
 
 	assert.equal(status, 1, stderr);
@@ -30,17 +31,21 @@ live('a --then that hangs is ended with its children, and holds up no result', a
 	await until(() => !fs.existsSync(stat) || /\) Z/.test(fs.readFileSync(stat, 'utf8')));
 });
 
-// Each result opens the FIFO anew, and so waits for its reader.
-for (const [kind, pause] of [['stuck', 'while [ ! -e stop ]; do sleep 0.1; done'], ['slow', '[ -e stop ] || sleep 1']]) {
+// One does not open the FIFO. The other holds it open, and takes seconds over each SVG.
+const READERS = {
+	stuck: 'until [ -e stop ]; do sleep 0.1; done',
+	slow: 'exec <>fifo; until [ -e stop ]; do head -c 16384 >>read; sleep 0.5; done',
+};
+for (const [kind, lag] of Object.entries(READERS)) {
 	live(`results are dropped for a reader that is ${kind}`, async (box) => {
 		box.output(['mkfifo', 'fifo']);
-		const reader = start(box, ['sh', '-c', `while :; do ${pause}; [ -e stop ] && exec cat <>fifo >>read; cat fifo >>read; done`]);
+		const reader = start(box, ['sh', '-c', `${lag}; exec cat <>fifo >>read`]);
 		try {
 			const { status, stderr } = await recordUntil(box, ['--every=0.1', '-o', 'fifo'], /so results are dropped/);
 
 			assert.match(stderr, /\d+ results were dropped/);
 			assert.equal(status, 1);
-			await until(() => /^sh;/m.test(box.read('read')));
+			await until(() => /<title>sh \(/.test(box.read('read')));
 		} finally {
 			process.kill(-reader.pid);
 		}
