@@ -23,7 +23,7 @@ int embed__write(const struct profile *profile, struct outbuf *out);
 int embed__read(const char *svg, size_t size, struct profile *profile, struct error *error);
 
 /* The same two for the element's bytes without base64. @packed is an empty memory buffer. */
-int embed__pack(const struct profile *profile, struct outbuf *packed);
+int embed__pack(const struct profile *profile, bool compresses, struct outbuf *packed);
 int embed__unpack(const u8 *packed, size_t size, struct profile *profile, struct error *error);
 
 #endif

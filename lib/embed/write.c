@@ -23,6 +23,7 @@ struct writer {
 	struct outbuf section; /* the one being built */
 	struct outbuf packed; /* the header and the zlib stream */
 	u64 inflated_size;
+	bool compresses;
 };
 
 struct compression {
@@ -78,6 +79,8 @@ static int end_section(struct writer *writer, u32 tag, struct compression compre
 {
 	struct outbuf head CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
 
+	if (!writer->compresses)
+		compression = stored;
 	/* The last section ended its block, so nothing is flushed here. */
 	if (deflateParams(&writer->zlib, compression.level, compression.strategy) != Z_OK)
 		return -EIO;
@@ -177,9 +180,11 @@ static int write_element(const struct outbuf *packed, struct outbuf *out)
 	return out->error;
 }
 
-int embed__pack(const struct profile *profile, struct outbuf *packed)
+int embed__pack(const struct profile *profile, bool compresses, struct outbuf *packed)
 {
-	struct writer writer = { .section.fd = OUTBUF_MEMORY, .packed.fd = OUTBUF_MEMORY };
+	struct writer writer = { .section.fd = OUTBUF_MEMORY,
+				 .packed.fd = OUTBUF_MEMORY,
+				 .compresses = compresses };
 	struct error unused;
 	u64 items;
 	int err = embed__check(profile, &items, &unused);
@@ -201,5 +206,5 @@ int embed__write(const struct profile *profile, struct outbuf *out)
 {
 	struct outbuf packed CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
 
-	return embed__pack(profile, &packed) ?: write_element(&packed, out);
+	return embed__pack(profile, true, &packed) ?: write_element(&packed, out);
 }

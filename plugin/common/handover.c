@@ -11,7 +11,7 @@ int handover__send(int fd, struct profile *profile, u64 date, bool is_last)
 {
 	struct outbuf packed CLEANUP(outbuf__exit) = { .fd = OUTBUF_MEMORY };
 	struct outbuf head CLEANUP(outbuf__exit) = { .fd = fd };
-	int err = timeline__sort(&profile->timeline) ?: embed__pack(profile, &packed);
+	int err = timeline__sort(&profile->timeline) ?: embed__pack(profile, false, &packed);
 
 	if (err)
 		return err;
