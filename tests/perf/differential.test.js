@@ -69,6 +69,8 @@ const DIFFERENCES = {
 		name === '[unknown]' && ours === `[${path.basename(file).replace(/^\[(.*)\]$/, '$1')}]`,
 	'also in a module whose path perf has dropped': (ours, { name, file }) =>
 		name === '[unknown]' && ours.replaceAll('-', '_') === file.replace(/\]$/, '.ko]'),
+	'the vDSO has names where it is only a caller': (ours, { name, file }) =>
+		name === '[unknown]' && file === '[vdso]' && /^__(vdso|kernel)_/.test(ours),
 	'a return address is looked up one byte back': (ours, { offset }, { isCaller }) =>
 		isCaller && offset === 0,
 	'the frame that a signal handler returns to has its name': (ours) => ours === '__restore_rt',
