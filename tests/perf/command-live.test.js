@@ -8,7 +8,7 @@ import { assertLikely, assertMost, parseFolded, PERF, scenario, total } from './
 
 const SPIN = 'i=0; while [ $i -lt 60000 ]; do i=$((i + 1)); done';
 /** It spins until there is a file "stop". */
-const SERVICE = ['sh', '-c', `${SPIN}; echo $$ >started; while [ ! -e stop ]; do :; done; : >ended`];
+const SERVICE = ['sh', '-c', `${SPIN}; while [ ! -e stop ]; do :; done; : >ended`];
 
 const exists = (box, name) => fs.existsSync(box.path(name));
 const reported = (box) => Number(/^# Event count \(approx.\): (\d+)/m.exec(box.output([PERF, 'report', '--stdio']))[1]);
@@ -21,13 +21,15 @@ function childOf(pid, word) {
 	return Number(children.find((child) => fs.readFileSync(`/proc/${child}/cmdline`, 'utf8').split('\0').includes(word)));
 }
 
-async function serving(box, args, body) {
-	const job = start(box, [COMMAND, ...args, '--', ...SERVICE]);
+/** Calls @body once samples have come through perf: the first rounds hold side-band records only. */
+async function serving(box, body) {
+	const job = start(box, [COMMAND, '--', ...SERVICE]);
 	try {
-		await until(() => exists(box, 'started'));
+		await until(() => fs.statSync(box.path('perf.data'), { throwIfNoEntry: false })?.size > 100_000);
 		await body(job);
 	} finally {
 		box.write('stop', '');
+		await job.ended;
 	}
 	return job.ended;
 }
@@ -198,7 +200,7 @@ scenario('a pipe that is cut inside a record gives a partial result', (box) => {
 });
 
 live('if perf record is killed, what was folded is written as partial', async (box) => {
-	const { status, stderr } = await serving(box, [], async (job) => {
+	const { status, stderr } = await serving(box, async (job) => {
 		process.kill(childOf(job.pid, 'record'), 'SIGKILL');
 		await until(() => exists(box, 'flamegraph.svg.partial'));
 	});
@@ -209,12 +211,7 @@ live('if perf record is killed, what was folded is written as partial', async (b
 });
 
 live('if perf script is killed, the program goes on, and the file gives a partial result', async (box) => {
-	const { status, stderr } = await serving(box, [], async (job) => {
-		// The first round that is written has no samples.
-		const size = () => fs.statSync(box.path('perf.data'), { throwIfNoEntry: false })?.size;
-		await until(size);
-		const first = size();
-		await until(() => size() > first);
+	const { status, stderr } = await serving(box, (job) => {
 		process.kill(childOf(job.pid, 'script'), 'SIGKILL');
 	});
 	assert.equal(status, 137);
