@@ -3,12 +3,12 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import os from 'node:os';
-import { assertFails, COMMAND, counts, executable, flame, folded, live, onTerminal, output, recording, shell, start, until } from './command.js';
+import { assertFails, COMMAND, counts, executable, flame, folded, live, onTerminal, output, recording, shell, start, until, whileRecording } from './command.js';
 import { assertLikely, assertMost, parseFolded, PERF, scenario, total } from './harness.js';
 
 const SPIN = 'i=0; while [ $i -lt 60000 ]; do i=$((i + 1)); done';
 /** It spins until there is a file "stop". */
-const SERVICE = ['sh', '-c', `${SPIN}; while [ ! -e stop ]; do :; done; : >ended`];
+const SERVICE = ['sh', '-c', 'while [ ! -e stop ]; do :; done; : >ended'];
 
 const exists = (box, name) => fs.existsSync(box.path(name));
 const reported = (box) => Number(/^# Event count \(approx.\): (\d+)/m.exec(box.output([PERF, 'report', '--stdio']))[1]);
@@ -22,16 +22,11 @@ function childOf(pid, word) {
 }
 
 /** Calls @body once samples have come through perf: the first rounds hold side-band records only. */
-async function serving(box, body) {
-	const job = start(box, [COMMAND, '--', ...SERVICE]);
-	try {
+function serving(box, body) {
+	return whileRecording(box, ['--', ...SERVICE], async (job) => {
 		await until(() => fs.statSync(box.path('perf.data'), { throwIfNoEntry: false })?.size > 100_000);
 		await body(job);
-	} finally {
-		box.write('stop', '');
-		await job.ended;
-	}
-	return job.ended;
+	});
 }
 
 live('perf.data is small, private, and what perf and we read again', (box) => {

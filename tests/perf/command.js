@@ -86,6 +86,18 @@ export function start(box, [program, ...args], stdin = 'ignore') {
 	return child;
 }
 
+/** Runs @body beside perf-flame, whose program ends at a file "stop". Waits for it even if @body fails. */
+export async function whileRecording(box, args, body) {
+	const job = start(box, [COMMAND, ...args]);
+	try {
+		await body(job);
+	} finally {
+		box.write('stop', '');
+		await job.ended;
+	}
+	return job.ended;
+}
+
 export async function until(condition) {
 	for (let tries = 0; !condition(); tries++) {
 		assert.ok(tries < 3000, `never true: ${condition}`);

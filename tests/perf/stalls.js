@@ -2,23 +2,18 @@
 // A --then or a reader that hangs. These wait out the limits, so only `make check-scale` runs them.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { COMMAND, executable, live, start, until } from './command.js';
+import { executable, live, start, until, whileRecording } from './command.js';
 
 /** A little work all the time, until there is a file "stop". */
 const SERVICE = ['sh', '-c', 'while [ ! -e stop ]; do i=0; while [ $i -lt 3000 ]; do i=$((i + 1)); done; sleep 0.05; done'];
 
 /** Records the service until @message is told. */
-async function recordUntil(box, args, message) {
-	const job = start(box, [COMMAND, ...args, '--', ...SERVICE]);
-	let told = '';
-	job.stderr.on('data', (text) => (told += text));
-	try {
-		await until(() => message.test(told));
-	} finally {
-		box.write('stop', '');
-		await job.ended;
-	}
-	return job.ended;
+function recordUntil(box, args, message) {
+	return whileRecording(box, [...args, '--', ...SERVICE], (job) => {
+		let told = '';
+		job.stderr.on('data', (text) => (told += text));
+		return until(() => message.test(told));
+	});
 }
 
 live('a --then that hangs is ended with its children, and holds up no result', async (box) => {
